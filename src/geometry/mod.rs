@@ -1,0 +1,1 @@
+//! Shapes, mesh repair, cutting by a plane, and hydrostatics.

@@ -1,0 +1,1 @@
+//! Rigid bodies in a tank of liquid.

@@ -1,0 +1,1 @@
+//! The frame clock, the command log, rewind and undo.
