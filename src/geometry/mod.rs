@@ -1,1 +1,5 @@
 //! Shapes, mesh repair, cutting by a plane, and hydrostatics.
+
+mod plane;
+
+pub use plane::{Cut, Plane, outer};
