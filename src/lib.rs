@@ -10,4 +10,5 @@ pub mod geometry;
 pub mod progress;
 pub mod scene;
 pub mod sim;
+pub mod text;
 pub mod timeline;

@@ -1,1 +1,10 @@
 //! The command line: `run` and `float`.
+
+mod arguments;
+mod failure;
+mod output;
+mod run;
+mod times;
+
+pub use arguments::{Arguments, Command, SteppingArguments, WindowArguments};
+pub use failure::Failure;
