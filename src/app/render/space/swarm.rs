@@ -1,0 +1,76 @@
+//! Very many dots, plotted into one texture. That is far quicker than a primitive for each.
+
+use glam::Vec2;
+use macroquad::miniquad::{ShaderError, TextureId, TextureWrap};
+
+use super::Dot;
+use crate::app::render::gpu::{Gl, GpuMesh, Image, Program, Recipe, Triangles, block, shader};
+use crate::app::render::viewport::Viewport;
+
+/// Past this many, each dot is one pixel.
+const MOST_ROUND_DOTS: usize = 40_000;
+
+block! {
+    struct Vertex {
+        corner: Vec2,
+    }
+}
+
+pub struct SwarmPainter {
+    program: Program<(), Vertex>,
+    square: GpuMesh<Vertex>,
+    image: Image,
+    texture: TextureId,
+}
+
+impl SwarmPainter {
+    pub fn new(gl: Gl) -> Result<Self, ShaderError> {
+        let recipe =
+            Recipe { source: shader!("image"), textures: &["image"], blend: true, ..Default::default() };
+        let (mut triangles, mut square) = (Triangles::default(), GpuMesh::default());
+        triangles.square(|corner| Vertex { corner });
+        square.upload(gl, &triangles);
+        let image = Image { size: [1, 1], pixels: vec![[0; 4]] };
+        let texture = image.texture(gl, TextureWrap::Clamp);
+        Ok(Self { program: Program::new(gl, recipe)?, square, image, texture })
+    }
+
+    pub fn draw(&mut self, gl: Gl, view: &Viewport, dots: &[Dot], width: f32) {
+        // One texel to a point is sharp enough, and bounds the work at high resolutions.
+        plot(&mut self.image, &Viewport::new(view.lens, 1.0), dots, width);
+        self.image.upload(gl, self.texture);
+        self.program.draw(gl, &(), &[self.texture], &self.square);
+    }
+}
+
+fn plot(image: &mut Image, view: &Viewport, dots: &[Dot], width: f32) {
+    let size = view.size.max(Vec2::ONE).as_usizevec2();
+    image.size = size.to_array();
+    image.pixels.clear();
+    image.pixels.resize(size.element_product(), [0; 4]);
+    let mut cover = |x: usize, y: usize, dot: &Dot, share: f32| {
+        let (pixel, share) = (&mut image.pixels[y * size.x + x], (share * 256.0) as u32);
+        let colour = dot.colour.to_array().map(|channel| (u32::from(channel) * share) >> 8);
+        for (old, new) in pixel.iter_mut().zip(colour) {
+            *old = (new + ((u32::from(*old) * (256 - colour[3])) >> 8)).min(255) as u8;
+        }
+    };
+    let radius = width.clamp(1.0, 4.0) / 2.0 + 0.3;
+    // Fainter as they get more, so that a dense swarm shows its structure.
+    let faintness = (MOST_ROUND_DOTS as f32 * 2.0 / dots.len() as f32).sqrt().min(1.0);
+    for dot in dots {
+        let Some(place) = view.place_if_visible(dot.position, -radius - 1.0) else { continue };
+        let at = place.truncate() + view.size / 2.0;
+        if dots.len() > MOST_ROUND_DOTS {
+            cover(at.x as usize, at.y as usize, dot, faintness);
+            continue;
+        }
+        let (low, high) = ((at - radius + 0.5).as_usizevec2(), (at + radius + 0.5).as_usizevec2());
+        for y in low.y..high.y {
+            for x in low.x..high.x {
+                let away = at.distance_squared(Vec2::new(x as f32, y as f32) + 0.5);
+                cover(x, y, dot, (1.0 - away / (radius * radius)).max(0.0));
+            }
+        }
+    }
+}
