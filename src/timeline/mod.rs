@@ -133,11 +133,6 @@ impl<W: World> Timeline<W> {
         self.head.is_some()
     }
 
-    /// The furthest that play has reached: what a rewound world would lose if only its present were saved.
-    pub fn furthest_scene(&self) -> &Scene<W> {
-        self.head.as_ref().map_or(&self.scene, |head| &head.snapshot.scene)
-    }
-
     /// Counts every edit, undo, reset and opened scene.
     pub fn edit_count(&self) -> u64 {
         self.edit_count

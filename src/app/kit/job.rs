@@ -1,0 +1,70 @@
+//! Long work, kept off the drawing thread.
+
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::task::Poll;
+
+use crate::progress::Progress;
+
+/// Work on its own thread. Dropping the job cancels it.
+pub struct Job<T> {
+    progress: Progress,
+    result: Receiver<T>,
+}
+
+impl<T: Send + 'static> Job<T> {
+    pub fn start(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+        let (sender, result) = mpsc::channel();
+        let progress = Progress::default();
+        let shared = progress.clone();
+        // If no thread can be had, the sender is dropped and the job ends with no result.
+        let _ = std::thread::Builder::new().spawn(move || drop(sender.send(work(&shared))));
+        Self { progress, result }
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// Takes the result of the job in `slot` once there is one, and keeps frames coming until then.
+    ///
+    /// A job that has ended or was cancelled is removed from the slot.
+    pub fn finished(slot: &mut Option<Self>, ctx: &egui::Context) -> Option<T> {
+        let Poll::Ready(result) = slot.as_ref()?.poll() else {
+            ctx.request_repaint();
+            return None;
+        };
+        *slot = None;
+        result
+    }
+
+    /// Waits for the result for no longer than `patience`. Quick work then shows in the frame that asked.
+    pub fn finished_within(
+        slot: &mut Option<Self>,
+        patience: std::time::Duration,
+        ctx: &egui::Context,
+    ) -> Option<T> {
+        match slot.as_ref()?.result.recv_timeout(patience) {
+            Ok(result) => slot.take().map(|_| result),
+            Err(_) => Self::finished(slot, ctx),
+        }
+    }
+
+    /// Blocks until the work has ended.
+    pub fn wait(self) -> Option<T> {
+        self.result.recv().ok()
+    }
+
+    fn poll(&self) -> Poll<Option<T>> {
+        match self.result.try_recv() {
+            _ if self.progress.check().is_err() => Poll::Ready(None),
+            Err(TryRecvError::Empty) => Poll::Pending,
+            ended => Poll::Ready(ended.ok()),
+        }
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}

@@ -1,0 +1,83 @@
+//! Arrows and text painted over a picture.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+
+const TEXT_SIZE: f32 = 12.5;
+/// Longer arrows are cut to this many points, since the tessellator has only `f32`.
+const LONGEST_ARROW: f32 = 4000.0;
+
+pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, width: f32, colour: Color32) {
+    let length = from.distance(to);
+    if !length.is_finite() || length < 1.0 {
+        return;
+    }
+    let along = (to - from) / length;
+    let tip = from + along * length.min(LONGEST_ARROW);
+    let head = (5.0 + 2.5 * width).min(length);
+    let (neck, barb) = (tip - along * head, along.rot90() * head * 0.42);
+    painter.line_segment([from, neck + along], Stroke::new(width, colour));
+    painter.add(Shape::convex_polygon(vec![tip, neck - barb, neck + barb], colour, Stroke::NONE));
+}
+
+/// Text on a dark pill, which reads on any background. Returns its place.
+pub fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
+    let galley = painter.layout_no_wrap(text.into(), FontId::proportional(TEXT_SIZE), colour);
+    let padding = vec2(6.0, 2.5);
+    let pill = keep_inside(anchor.anchor_size(at, galley.size() + 2.0 * padding), painter.clip_rect());
+    painter.rect_filled(pill, 5.0, Color32::from_black_alpha(170));
+    painter.galley(pill.min + padding, galley, colour);
+    pill
+}
+
+fn keep_inside(rect: Rect, room: Rect) -> Rect {
+    rect.translate((room.min - rect.min).max(Vec2::ZERO) + (room.max - rect.max).min(Vec2::ZERO))
+}
+
+/// Places labels so that none overlaps another. The first asked for have the first choice.
+pub struct Labels {
+    taken: Vec<Rect>,
+}
+
+impl Labels {
+    /// `taken` is what labels must keep clear of, such as panels.
+    pub fn around(taken: &[Rect]) -> Self {
+        Self { taken: taken.to_vec() }
+    }
+
+    pub fn keep_clear(&mut self, rect: Rect) {
+        self.taken.push(rect);
+    }
+
+    /// Writes `text` beside a disc, on the first side that is free. With none free, it is left out.
+    pub fn beside(&mut self, painter: &Painter, centre: Pos2, radius: f32, text: &str, colour: Color32) {
+        if !painter.clip_rect().expand(radius).contains(centre) {
+            return;
+        }
+        let galley = painter.layout_no_wrap(text.into(), FontId::proportional(TEXT_SIZE), colour);
+        let sides = [
+            Align2::LEFT_CENTER,
+            Align2::RIGHT_CENTER,
+            Align2::CENTER_TOP,
+            Align2::CENTER_BOTTOM,
+            Align2::LEFT_TOP,
+            Align2::RIGHT_BOTTOM,
+            Align2::LEFT_BOTTOM,
+            Align2::RIGHT_TOP,
+        ];
+        let places = [4.0, 20.0].into_iter().flat_map(|gap| {
+            sides.map(|side| {
+                side.anchor_size(centre - side.to_sign().normalized() * (radius + gap), galley.size())
+            })
+        });
+        let is_free = |place: &Rect| {
+            painter.clip_rect().contains_rect(*place)
+                && !self.taken.iter().any(|other| other.intersects(*place))
+        };
+        if let Some(place) = places.into_iter().find(is_free) {
+            self.taken.push(place.expand2(vec2(2.0, 0.0)));
+            let shadow = Color32::from_black_alpha(colour.a() / 4 * 3);
+            painter.galley_with_override_text_color(place.min + Vec2::splat(1.0), galley.clone(), shadow);
+            painter.galley(place.min, galley, colour);
+        }
+    }
+}
