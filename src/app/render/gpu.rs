@@ -6,9 +6,10 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferId, BufferLayout, BufferSource, BufferType, BufferUsage,
-    Comparison, CullFace, Equation, Pipeline, PipelineParams, RenderingBackend, ShaderError, ShaderMeta,
-    ShaderSource, TextureId, TextureParams, TextureWrap, UniformBlockLayout, UniformDesc, UniformType,
-    UniformsSource, VertexAttribute, VertexFormat, VertexStep,
+    Comparison, CullFace, Equation, FilterMode, MipmapFilterMode, PassAction, Pipeline, PipelineParams,
+    RenderPass, RenderingBackend, ShaderError, ShaderMeta, ShaderSource, TextureFormat, TextureId,
+    TextureParams, TextureWrap, UniformBlockLayout, UniformDesc, UniformType, UniformsSource,
+    VertexAttribute, VertexFormat, VertexStep,
 };
 
 pub type Gl<'a> = &'a mut dyn RenderingBackend;
@@ -139,6 +140,22 @@ impl<U: Block, V: Block, I: Block> Program<U, V, I> {
         }
     }
 
+    pub fn draw_instances(
+        &self,
+        gl: Gl,
+        uniforms: &U,
+        textures: &[TextureId],
+        mesh: &GpuMesh<V>,
+        each: &Buffer<I>,
+    ) {
+        if let (Some(vertices), Some(indices), Some(instances)) = (mesh.vertices.id, mesh.indices.id, each.id)
+            && each.len > 0
+        {
+            self.bind(gl, uniforms, textures, &[vertices, instances], indices);
+            gl.draw(0, mesh.indices.len as i32, each.len as i32);
+        }
+    }
+
     fn bind(&self, gl: Gl, uniforms: &U, textures: &[TextureId], buffers: &[BufferId], indices: BufferId) {
         gl.apply_pipeline(&self.pipeline);
         gl.apply_bindings_from_slice(buffers, indices, textures);
@@ -230,6 +247,11 @@ impl<V> GpuMesh<V> {
         self.indices.upload_as(gl, BufferType::IndexBuffer, &triangles.indices);
         self
     }
+
+    pub fn release(&mut self, gl: Gl) {
+        self.vertices.release(gl);
+        self.indices.release(gl);
+    }
 }
 
 /// Pixels of red, green, blue and alpha, row by row.
@@ -240,6 +262,10 @@ pub struct Image {
 }
 
 impl Image {
+    pub fn blank() -> Self {
+        Self { size: [1, 1], pixels: vec![[0; 4]] }
+    }
+
     /// Paints each pixel from its centre's place, with places and channels from 0 to 1.
     pub fn paint(size: [usize; 2], colour: impl Fn(Vec2) -> glam::Vec4) -> Self {
         let scale = Vec2::new(size[0] as f32, size[1] as f32).recip();
@@ -253,6 +279,14 @@ impl Image {
         gl.new_texture_from_data_and_format(self.pixels.as_flattened(), params)
     }
 
+    /// A repeating texture that doesn't shimmer when seen small.
+    pub fn mipmapped_texture(&self, gl: Gl) -> TextureId {
+        let texture = self.texture(gl, TextureWrap::Repeat);
+        gl.texture_generate_mipmaps(texture);
+        gl.texture_set_min_filter(texture, FilterMode::Linear, MipmapFilterMode::Nearest);
+        texture
+    }
+
     /// Replaces a texture's size and pixels.
     pub fn upload(&self, gl: Gl, texture: TextureId) {
         let [width, height] = self.size.map(|side| side as u32);
@@ -262,4 +296,28 @@ impl Image {
 
 fn sized([width, height]: [usize; 2]) -> TextureParams {
     TextureParams { width: width as u32, height: height as u32, ..Default::default() }
+}
+
+/// A texture to draw into, with a depth buffer.
+#[derive(Default)]
+pub struct Target(Option<(RenderPass, [usize; 2])>);
+
+impl Target {
+    /// Begins a pass into a cleared texture of this size, and returns the texture.
+    pub fn begin(&mut self, gl: Gl, size: Vec2) -> TextureId {
+        let size = size.max(Vec2::ONE).as_usizevec2().to_array();
+        if let Some((pass, _)) = self.0.take_if(|(_, old)| *old != size) {
+            gl.delete_render_pass(pass);
+            // Forget cached bindings: a new texture may be given a deleted one's name.
+            gl.commit_frame();
+        }
+        let (pass, _) = *self.0.get_or_insert_with(|| {
+            let colour = gl.new_render_texture(sized(size));
+            let depth =
+                gl.new_render_texture(TextureParams { format: TextureFormat::Depth32, ..sized(size) });
+            (gl.new_render_pass(colour, Some(depth)), size)
+        });
+        gl.begin_pass(Some(pass), PassAction::default());
+        gl.render_pass_texture(pass)
+    }
 }

@@ -1,9 +1,11 @@
 //! Draws the views' pictures with OpenGL. Text and markers are painted over them by egui.
 
+mod flat;
 mod gpu;
 mod noise;
 mod space;
 mod strokes;
+pub mod tank;
 mod viewport;
 
 use macroquad::miniquad::{RenderingBackend, ShaderError};
@@ -11,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use space::{Dot, Globe, Glow, Line, SpacePicture, Surface};
 
 use space::SpaceRenderer;
+use tank::{TankPicture, TankRenderer};
 use viewport::Viewport;
 
 /// How much work goes into a picture. It never changes the physics.
@@ -30,12 +33,14 @@ pub enum Quality {
 #[derive(Clone, Debug)]
 pub enum Picture {
     Space(SpacePicture),
+    Tank(TankPicture),
 }
 
 /// Holds what is kept on the graphics card, each part made when first needed.
 #[derive(Default)]
 pub struct Renderer {
     space: Option<SpaceRenderer>,
+    tank: Option<TankRenderer>,
 }
 
 impl Renderer {
@@ -49,7 +54,7 @@ impl Renderer {
         pixels_per_point: f32,
         quality: Quality,
     ) -> Result<(), ShaderError> {
-        let Picture::Space(SpacePicture { lens, .. }) = picture;
+        let (Picture::Space(SpacePicture { lens, .. }) | Picture::Tank(TankPicture { lens, .. })) = picture;
         let view = Viewport::new(*lens, pixels_per_point);
         if view.size.min_element() < 1.0 {
             return Ok(());
@@ -58,6 +63,10 @@ impl Renderer {
             Picture::Space(picture) => {
                 let space = self.space.take().map_or_else(|| SpaceRenderer::new(gl), Ok)?;
                 self.space.insert(space).draw(gl, picture, &view, quality);
+            }
+            Picture::Tank(picture) => {
+                let tank = self.tank.take().map_or_else(|| TankRenderer::new(gl), Ok)?;
+                self.tank.insert(tank).draw(gl, picture, &view, quality);
             }
         }
         Ok(())

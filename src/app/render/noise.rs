@@ -1,6 +1,6 @@
 //! Smooth noise, for baking textures.
 
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Vec2, Vec3};
 
 /// A value from 0 to 1 that depends only on the cell.
 pub fn hash(cell: IVec3) -> f32 {
@@ -31,6 +31,16 @@ pub fn fractal(mut point: Vec3, octaves: u32) -> f32 {
         weight *= 0.55;
     }
     sum
+}
+
+/// Like [`fractal`], on a unit square that repeats, with `cells` features along each side.
+pub fn tiled(place: Vec2, cells: [i32; 2], octaves: i32) -> f32 {
+    let octave = |n: i32| {
+        let period = IVec3::new(cells[0] << n, cells[1] << n, 1);
+        let value = |cell: IVec3| hash(cell.rem_euclid(period).with_z(period.x + 31 * period.y));
+        0.65 * 0.55_f32.powi(n) * blend(place.extend(0.0) * period.as_vec3(), value)
+    };
+    (0..octaves).map(octave).sum()
 }
 
 /// Rises smoothly from 0 at `from` to 1 at `to`.

@@ -1,7 +1,7 @@
 //! A lens's rectangle in the window's pixels, and its projection as OpenGL wants it.
 
 use egui::Color32;
-use glam::{DVec2, DVec3, DVec4, Vec2, Vec3};
+use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Vec2, Vec3};
 use macroquad::miniquad::{PassAction, window};
 
 use super::gpu::Gl;
@@ -47,11 +47,25 @@ impl Viewport {
         self.size.as_dvec2() / (2.0 * self.focal())
     }
 
+    /// The line of sight through a place from (-1, -1) to (1, 1), scaled to reach one unit ahead.
+    pub fn toward(&self, at: DVec2) -> DVec3 {
+        let across = at * self.half_view();
+        self.lens.forward + self.lens.right * across.x + self.lens.up * across.y
+    }
+
     /// The clip coordinates of a point given by [`Lens::seen`]. They are scaled to the camera's
     /// distance, so they fit `f32` at any zoom. There is no far limit.
     pub fn clip(&self, seen: DVec3) -> DVec4 {
         let across = seen.truncate() / self.half_view();
         DVec4::new(across.x, across.y, seen.z - 2.0 * self.lens.near(), seen.z) / self.lens.distance
+    }
+
+    /// The matrix of [`Viewport::clip`], for world coordinates in multiples of `unit`.
+    pub fn matrix(&self, unit: f64) -> [f32; 16] {
+        let eye = self.clip(DVec3::ZERO);
+        let axes = DMat3::IDENTITY * unit;
+        let [x, y, z] = [0, 1, 2].map(|axis| self.clip(self.lens.turned(axes.col(axis))) - eye);
+        DMat4::from_cols(x, y, z, self.clip(self.lens.seen(DVec3::ZERO))).as_mat4().to_cols_array()
     }
 
     /// Where a point given by [`Lens::seen`] appears: pixels right and up from the middle, and its

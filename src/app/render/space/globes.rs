@@ -6,8 +6,9 @@ use glam::{DMat3, DVec2, DVec3, Vec2, Vec3};
 use macroquad::miniquad::ShaderError;
 
 use super::surfaces::Surfaces;
-use super::{FlatVertex, Globe, Surface};
+use super::{Globe, Surface};
 use crate::app::render::Quality;
+use crate::app::render::flat::FlatVertex;
 use crate::app::render::gpu::{Gl, GpuMesh, Program, Recipe, Triangles, block, shader};
 use crate::app::render::viewport::{FARTHEST, Viewport, rgb};
 

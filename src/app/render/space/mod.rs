@@ -11,7 +11,8 @@ use macroquad::miniquad::ShaderError;
 pub use picture::{Dot, Globe, Glow, Line, SpacePicture, Surface};
 
 use super::Quality;
-use super::gpu::{Gl, GpuMesh, Program, Recipe, block, shader};
+use super::flat::FlatPainter;
+use super::gpu::{Gl, Recipe};
 use super::strokes::{StrokePainter, Strokes};
 use super::viewport::Viewport;
 use globes::GlobePainter;
@@ -23,18 +24,10 @@ const MOST_SINGLE_DOTS: usize = 3000;
 /// A globe with a smaller radius, in points, is drawn as a dot.
 const LEAST_GLOBE: f32 = 2.6;
 
-block! {
-    struct FlatVertex {
-        clip: [f32; 4],
-        colour: [f32; 4],
-    }
-}
-
 pub struct SpaceRenderer {
     sky: Sky,
-    flat: Program<(), FlatVertex>,
-    depth_only: Program<(), FlatVertex>,
-    flat_mesh: GpuMesh<FlatVertex>,
+    flat: FlatPainter,
+    depth_only: FlatPainter,
     globes: GlobePainter,
     swarm: SwarmPainter,
     strokes: StrokePainter,
@@ -42,12 +35,10 @@ pub struct SpaceRenderer {
 
 impl SpaceRenderer {
     pub fn new(gl: Gl) -> Result<Self, ShaderError> {
-        let flat = Recipe { source: shader!("flat"), ..Default::default() };
         Ok(Self {
             sky: Sky::new(),
-            flat: Program::new(gl, flat)?,
-            depth_only: Program::new(gl, Recipe { blend: true, depth: true, ..flat })?,
-            flat_mesh: GpuMesh::default(),
+            flat: FlatPainter::new(gl, Recipe::default())?,
+            depth_only: FlatPainter::new(gl, Recipe { blend: true, depth: true, ..Default::default() })?,
             globes: GlobePainter::new(gl)?,
             swarm: SwarmPainter::new(gl)?,
             strokes: StrokePainter::new(gl)?,
@@ -65,8 +56,7 @@ impl SpaceRenderer {
             });
 
         view.begin(gl);
-        let glow = self.flat_mesh.upload(gl, self.sky.glow(view));
-        self.flat.draw(gl, &(), &[], glow);
+        self.flat.draw(gl, self.sky.glow(view));
         self.strokes.draw(gl, &self.sky.stars(view));
         let mut strokes = Strokes::new(view);
         if picture.dots.len() > MOST_SINGLE_DOTS {
@@ -75,8 +65,7 @@ impl SpaceRenderer {
             picture.dots.iter().for_each(|dot| strokes.dot(*dot, picture.dot_size));
         }
         self.globes.draw(gl, view, &globes, quality);
-        let fronts = self.flat_mesh.upload(gl, &globes::fronts(view, &globes));
-        self.depth_only.draw(gl, &(), &[], fronts);
+        self.depth_only.draw(gl, &globes::fronts(view, &globes));
 
         for line in &picture.lines {
             strokes.line(&line.points, line.width, line.dashed);

@@ -3,7 +3,7 @@
 use egui::Color32;
 use glam::{DVec2, DVec3, Vec3};
 
-use super::FlatVertex;
+use crate::app::render::flat::FlatVertex;
 use crate::app::render::gpu::Triangles;
 use crate::app::render::noise::{fractal, smoothstep};
 use crate::app::render::strokes::Strokes;
@@ -43,8 +43,7 @@ impl Sky {
             self.glow = Triangles::default();
             self.glow.grid(GLOW_CELLS, GLOW_CELLS, |column, row| {
                 let at = DVec2::new(column as f64, row as f64) / GLOW_CELLS as f64 * 2.0 - 1.0;
-                let direction = lens.forward + lens.right * at.x * half.x + lens.up * at.y * half.y;
-                let colour = glow_toward(direction.normalize().as_vec3()).extend(1.0).to_array();
+                let colour = glow_toward(view.toward(at).normalize().as_vec3()).extend(1.0).to_array();
                 FlatVertex { clip: [at.x as f32, at.y as f32, 0.0, 1.0], colour }
             });
         }

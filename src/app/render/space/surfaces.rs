@@ -134,7 +134,7 @@ impl Spot {
         let soil = Vec3::new(0.16, 0.4, 0.15).lerp(Vec3::new(0.76, 0.64, 0.4), dryness) * (1.0 + 0.3 * rough);
         let sea = Vec3::new(0.05, 0.2, 0.5).lerp(Vec3::new(0.1, 0.42, 0.62), smoothstep(-0.1, 0.02, height));
         let land = smoothstep(0.0, 0.5 / (1 << self.detail) as f32, height);
-        let ice = smoothstep(0.9, 0.92, latitude + 0.07 * rough);
+        let ice = smoothstep(0.95, 0.97, latitude + 0.05 * rough);
         let swirled =
             Spot { at: self.at + 0.12 * Vec3::new(rough, height, -rough), shift: -self.shift, ..*self };
         let cloud = 0.9 * smoothstep(0.08, 0.6, swirled.noise(Vec3::new(3.0, 3.0, 6.5)));

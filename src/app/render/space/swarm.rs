@@ -4,42 +4,31 @@ use glam::Vec2;
 use macroquad::miniquad::{ShaderError, TextureId, TextureWrap};
 
 use super::Dot;
-use crate::app::render::gpu::{Gl, GpuMesh, Image, Program, Recipe, Triangles, block, shader};
+use crate::app::render::flat::ImagePainter;
+use crate::app::render::gpu::{Gl, Image};
 use crate::app::render::viewport::Viewport;
 
 /// Past this many, each dot is one pixel.
 const MOST_ROUND_DOTS: usize = 40_000;
 
-block! {
-    struct Vertex {
-        corner: Vec2,
-    }
-}
-
 pub struct SwarmPainter {
-    program: Program<(), Vertex>,
-    square: GpuMesh<Vertex>,
+    painter: ImagePainter,
     image: Image,
     texture: TextureId,
 }
 
 impl SwarmPainter {
     pub fn new(gl: Gl) -> Result<Self, ShaderError> {
-        let recipe =
-            Recipe { source: shader!("image"), textures: &["image"], blend: true, ..Default::default() };
-        let (mut triangles, mut square) = (Triangles::default(), GpuMesh::default());
-        triangles.square(|corner| Vertex { corner });
-        square.upload(gl, &triangles);
-        let image = Image { size: [1, 1], pixels: vec![[0; 4]] };
+        let image = Image::blank();
         let texture = image.texture(gl, TextureWrap::Clamp);
-        Ok(Self { program: Program::new(gl, recipe)?, square, image, texture })
+        Ok(Self { painter: ImagePainter::new(gl)?, image, texture })
     }
 
     pub fn draw(&mut self, gl: Gl, view: &Viewport, dots: &[Dot], width: f32) {
         // One texel to a point is sharp enough, and bounds the work at high resolutions.
         plot(&mut self.image, &Viewport::new(view.lens, 1.0), dots, width);
         self.image.upload(gl, self.texture);
-        self.program.draw(gl, &(), &[self.texture], &self.square);
+        self.painter.draw(gl, self.texture);
     }
 }
 
