@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 use super::Failure;
+use super::float::FloatArguments;
 use super::run::RunArguments;
 use crate::scene::builtin;
 use crate::sim::{MAX_SUBSTEPS, Method};
@@ -27,12 +28,15 @@ pub enum Command {
     /// Step a scene without a window and print what happens
     #[command(after_help = builtin_names())]
     Run(RunArguments),
+    /// Say whether a model floats upright, and by what margin
+    Float(FloatArguments),
 }
 
 impl Command {
     pub fn execute(self) -> Result<(), Failure> {
         match self {
             Self::Run(arguments) => arguments.execute(),
+            Self::Float(arguments) => arguments.execute(),
         }
     }
 }

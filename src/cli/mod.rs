@@ -2,6 +2,7 @@
 
 mod arguments;
 mod failure;
+mod float;
 mod output;
 mod run;
 mod times;

@@ -1,7 +1,16 @@
 //! Shapes, mesh repair, cutting by a plane, and hydrostatics.
 
+mod float;
 mod mesh;
+mod model;
 mod plane;
+mod polygon;
+mod repair;
+mod solid;
+mod topology;
 
+pub use float::{Ballast, FloatReport, Loading, Verdict};
 pub use mesh::{Bounds, Mesh, Moments, area_vector};
+pub use model::{Axis, Hollow, Model, ModelSource, Print, Unit};
 pub use plane::{Cut, Plane, outer};
+pub use repair::{RepairError, Repairs, counted, repair};

@@ -4,6 +4,7 @@ pub mod builtin;
 mod document;
 mod error;
 pub mod files;
+pub mod model;
 mod source;
 mod syntax;
 
