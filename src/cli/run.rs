@@ -49,7 +49,7 @@ pub trait Report: SceneWorld {
 pub struct RunArguments {
     /// A scene file, or a built-in scene's name
     scene: PathBuf,
-    /// The time to stop at: a number in the scene's unit, or with s, h, d or y; or a date
+    /// When to stop, from the scene's start: a number in its unit, or with s, h, d or y; or a date
     #[arg(long, value_name = "T")]
     until: End,
     /// Also print the state this often, at the ends of frames
@@ -93,12 +93,12 @@ impl RunArguments {
         world.set_stepping(stepping);
         let every = self.every.map(|span| span.in_scene(seconds, "--every")).transpose()?;
         let until = match &self.until {
-            End::Time(span) => span.in_scene(seconds, "--until")?,
+            End::Time(span) => world.time() + span.in_scene(seconds, "--until")?,
             End::Date(date) => world.time_of_date(date)?,
         };
         let (start, frame_time) = (world.time(), world.stepping().frame_time());
         if until < start {
-            let problem = format!("--until lies before the scene's start at time {start}; give a later time");
+            let problem = "--until lies before the scene's start; give a later date";
             return Err(SceneError::new(&self.scene, problem).into());
         }
         let frames = ((until - start) / frame_time - SLACK_FRAMES).ceil().max(f64::from(until > start));

@@ -9,6 +9,19 @@ use super::SceneError;
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
 
+fn unreadable(path: &Path, error: &io::Error) -> SceneError {
+    match error.kind() {
+        ErrorKind::NotFound => SceneError::new(path, "there is no such file; check its name and folder"),
+        cause => {
+            SceneError::new(path, format_args!("cannot be read ({cause}); choose a file that you may read"))
+        }
+    }
+}
+
+pub fn check_readable(path: &Path) -> Result<(), SceneError> {
+    File::open(path).map(drop).map_err(|error| unreadable(path, &error))
+}
+
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, SceneError> {
     let too_large = || {
         let limit = MAX_FILE_BYTES >> 20;
@@ -17,10 +30,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, SceneError> {
             format_args!("the file is larger than the limit of {limit} MiB; use a smaller one"),
         )
     };
-    let unreadable = |error: io::Error| match error.kind() {
-        ErrorKind::NotFound => SceneError::new(path, "there is no such file; check its name and folder"),
-        _ => SceneError::new(path, format_args!("cannot be read: {error}; choose a file that you may read")),
-    };
+    let unreadable = |error| unreadable(path, &error);
     let file = File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
     if size > MAX_FILE_BYTES {
@@ -44,13 +54,22 @@ pub fn read_text(path: &Path) -> Result<String, SceneError> {
 
 /// Replaces a file in one step: after a failure or a kill, the old contents are still there.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<(), SceneError> {
-    replace(path, contents).map_err(|error| {
-        let cause = error.kind();
-        SceneError::new(
-            path,
-            format_args!("cannot be saved ({cause}); free some space or choose another place"),
-        )
-    })
+    replace(path, contents).map_err(|error| unwritable(path, &error))
+}
+
+/// Like [`write_atomically`], and makes the folder if need be.
+pub fn write_with_folder(path: &Path, contents: &[u8]) -> Result<(), SceneError> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| unwritable(path, &error))?;
+    write_atomically(path, contents)
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> SceneError {
+    let remedy = if error.kind() == ErrorKind::StorageFull {
+        "free some space"
+    } else {
+        "choose a place that you may write to"
+    };
+    SceneError::new(path, format_args!("cannot be saved ({}); {remedy}", error.kind()))
 }
 
 fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {

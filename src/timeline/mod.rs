@@ -138,6 +138,11 @@ impl<W: World> Timeline<W> {
         self.edit_count
     }
 
+    /// Whether the user has done anything that undo knows of.
+    pub fn has_been_edited(&self) -> bool {
+        self.stacks.label(Direction::Undo).or(self.stacks.label(Direction::Redo)).is_some()
+    }
+
     pub fn rewind_bytes(&self) -> usize {
         self.recording.bytes()
     }

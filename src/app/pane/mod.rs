@@ -33,8 +33,10 @@ pub struct Tick {
     pub seconds: f64,
     /// The longest that the world may take over its steps.
     pub budget: Duration,
-    /// Whether keys and the menus act on this world.
+    /// Whether the menus act on this world.
     pub is_active: bool,
+    /// It is active, and no dialog or menu is open.
+    pub has_keys: bool,
     pub shows_first_hint: bool,
 }
 
@@ -146,7 +148,7 @@ impl<V: View> Pane<V> {
             edit_count: self.timeline.edit_count(),
             paused: self.timeline.paused,
             replaying: self.timeline.is_rewound(),
-            has_keys: self.tick.is_active && !ctx.wants_keyboard_input(),
+            has_keys: self.tick.has_keys && !ctx.wants_keyboard_input(),
             requests: &mut requests,
         };
         let result = act(&mut self.view, &mut stage);
