@@ -7,11 +7,9 @@ const vec3 SUN = vec3(-0.3, 0.91, 0.286);
 const float DRY = 240.0 / 255.0;
 const float WET = 48.0 / 255.0;
 
-// Where the sunbeam through a point lies on the light map. The tank's floor fills the middle two
-// thirds, and the ground around it is squeezed into the border.
+// Where the sunbeam through a point lies on the light map, which covers the floor.
 vec2 light_place(vec3 p) {
-    vec2 on_floor = (p.xz - SUN.xz / SUN.y * p.y * 0.75) / tank.xz;
-    return 0.5 + mix(clamp(on_floor, -1.0, 1.0), on_floor, 0.25) / 3.0;
+    return 0.5 + 0.5 * (p.xz - SUN.xz / SUN.y * p.y * 0.5) / tank.xz;
 }
 
 #ifndef VERTEX
@@ -28,7 +26,7 @@ vec4 wave_at(vec2 xz) {
 
 // The bodies at a pixel: premultiplied colour, their cover, and whether any of it is dry.
 vec4 bodies_at(vec2 pixel, out float dry) {
-    vec4 layer = texture2D(bodies, (pixel - viewport.xy) * viewport.zw);
+    vec4 layer = texture2D(bodies, (pixel - layer_corner) * layer_texel);
     float count = floor(layer.a * (4.0 / WET) + 0.5);
     float dry_count = floor(count * 0.2 + 0.1);
     dry = min(dry_count, 1.0);
@@ -50,7 +48,7 @@ vec3 absorb(vec3 light, vec3 absorption, vec3 glow, float path) {
 // Light after a path through the liquids, from the height `far` to `near`. At `near` it crosses
 // `extra` more, which keeps each layer's own colour plain on the glass.
 vec3 through_liquid(vec3 light, float far, float near, float path, float extra) {
-    float daylight = 0.3 + 0.85 * clamp((0.4 * far + 0.6 * near) / tops.z, 0.0, 1.0);
+    float daylight = 0.25 + 1.2 * clamp((0.4 * far + 0.6 * near) / tops.z, 0.0, 1.0);
 #ifdef LAYERED
     vec2 below = clamp((tops.xy - min(far, near)) / (abs(near - far) + 1e-5), 0.0, 1.0) * path
         + step(near, tops.xy) * extra;
@@ -71,7 +69,7 @@ vec3 floor_at(vec2 xz, float blur) {
     vec2 grout = clamp((abs(fract(cell) - 0.5) - 0.475) * sharp + 0.5, 0.0, 1.0) * min(sharp * 0.07, 1.0);
     float shade = fract(dot(floor(cell), vec2(0.37, 0.61)) * dot(floor(cell), vec2(0.23, -0.71)));
     vec3 tile = mix(vec3(0.62, 0.74, 0.78), vec3(0.8, 0.84, 0.82), shade) * (1.0 - 0.5 * max(grout.x, grout.y));
-    float sun = texture2D(light_map, 0.5 + xz / tank.xz / 3.0).r;
+    float sun = texture2D(light_map, 0.5 + 0.5 * xz / tank.xz).r;
     return tile * (vec3(0.16, 0.22, 0.3) + sun * sun * vec3(2.6, 2.45, 2.1)) * floor_light;
 }
 #endif

@@ -10,9 +10,8 @@ void main() {
 }
 #else
 void main() {
-    vec2 on_floor = (v_place - 0.5) * 3.0;
-    vec2 xz = on_floor * tank.xz;
-    vec2 entry = xz + SUN.xz / SUN.y * tops.z * 0.3;
+    vec2 xz = (v_place * 2.0 - 1.0) * tank.xz;
+    vec2 entry = xz + SUN.xz / SUN.y * tops.z * 0.5;
     vec4 wave = wave_at(entry);
     // A crest is a lens that gathers light.
     float bend = (wave_at(entry + vec2(wave_cell.x, 0.0)).x - wave.x) / wave_cell.x
@@ -27,7 +26,7 @@ void main() {
     float net = texture2D(ripples, moved * 1.7 - drift.yz + (second.xy - 0.5) * 0.045).z;
     float caustics = mix(1.0, (0.42 + 2.2 * net + 0.9 * second.z) * focus, wetness);
 
-    vec2 centre = v_place + (wobble * 0.006 + wave.xy * 0.02) * wetness * step(max(abs(on_floor.x), abs(on_floor.y)), 1.0);
+    vec2 centre = v_place + (wobble * 0.009 + wave.xy * 0.04) * wetness;
     vec2 a = shadow_texel * vec2(1.2, 0.5), b = shadow_texel * vec2(-0.5, 1.2);
     vec4 shadow = 0.25 * (texture2D(bodies, centre + a) + texture2D(bodies, centre - a)
         + texture2D(bodies, centre + b) + texture2D(bodies, centre - b));

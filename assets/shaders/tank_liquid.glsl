@@ -31,7 +31,7 @@ void main() {
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
     vec3 bent = refract(ray, normal, 0.75);
     float path = p.y / max(-bent.y, 0.2);
-    vec3 light = through_liquid(floor_at(p.xz + bent.xz * path, pixel * away * 1.6), 0.0, p.y, path * 1.35, 0.1 * wetness);
+    vec3 light = through_liquid(floor_at(p.xz + bent.xz * path, pixel * away * 1.6), 0.0, p.y, path, 0.1 * wetness);
 
     vec2 ahead = normalize(ray.xz + 1e-6);
     vec2 tilt = vec2(dot(slope, vec2(-ahead.y, ahead.x)), dot(slope, ahead));
@@ -43,9 +43,9 @@ void main() {
     vec3 mirrored = reflect(ray, normal);
     mirrored.y = abs(mirrored.y);
     float grazing = 1.0 - abs(dot(ray, normal));
-    float fresnel = mix(0.04 + 0.8 * grazing * grazing * grazing * grazing, 0.85, metal);
+    float fresnel = mix(0.02 + 0.7 * grazing * grazing * grazing * grazing * grazing, 0.85, metal);
     vec3 sky = surroundings(mirrored);
-    light = mix(light, mix(sky * 1.3, vec3(dot(sky, vec3(0.4))), metal), fresnel);
+    light = mix(light, mix(sky * mix(vec3(1.0), glow2 * 3.0, 0.3) * 1.3, vec3(dot(sky, vec3(0.4))), metal), fresnel);
     // A low lamp beyond the tank, which only a tilted patch of the surface catches.
     float glint = max(dot(mirrored, normalize(vec3(ahead.x - 0.25 * ahead.y, 0.85, ahead.y + 0.25 * ahead.x))), 0.0);
     light += smoothstep(0.985, 0.999, glint) * vec3(0.9, 0.85, 0.7);
@@ -66,8 +66,8 @@ void main() {
     light = mix(light, vec3(0.5, 0.6, 0.65), step(to_surface, path));
     light = through_liquid(light, end.y, p.y, path, 0.1);
     // Shafts of sunlight, strongest under the surface.
-    vec4 shaft = texture2D(light_map, light_place(vec3(mix(p.xz, p.xz + ray.xz * to_wall, 0.12), p.y).xzy));
-    light *= 1.0 + (shaft.b - 0.25) * 0.55 * p.y / tops.z;
+    vec4 shaft = texture2D(light_map, 0.5 + vec2(0.3, 0.25) * (p.xz + vec2(0.3, 0.0) * (p.y - 0.5 * tops.z)) / tank.xz);
+    light *= 1.0 + (shaft.b - 0.25) * 0.7 * p.y / tops.z;
     light = over_bodies(light, body * (1.0 - dry));
 #endif
     gl_FragColor = display(light, 1.0);

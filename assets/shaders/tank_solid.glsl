@@ -108,7 +108,7 @@ void main() {
 
     float exit_height = min(p.y + to_eye.y * min(to_glass, to_surface), surface);
     // Less haze than the floor has, so that sunken things keep their colours.
-    vec3 hazed = through_liquid(light * mix(vec3(1.0), floor_light, 0.4 * p.y / -tops.z + 0.4), p.y, mix(exit_height, tops.z, inside), path * 0.6, 0.05 + 0.4 * inside);
+    vec3 hazed = through_liquid(light * mix(vec3(1.0), floor_light, 0.4 * p.y / -tops.z + 0.4), p.y, mix(exit_height, tops.z, inside), path * 0.6, 0.05 + 0.4 * inside + 0.08 * by_surface);
     light = mix(light, hazed, wet);
     // The meniscus: a bright thread where the surface meets the body.
     float in_tank = step(max(abs(p.x) - tank.x, abs(p.z) - tank.z), 0.0) * step(1e-4, tops.z);

@@ -1,15 +1,23 @@
 //! Two plain programs that both worlds use: blended vertex colours, and a stretched texture.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use macroquad::miniquad::{ShaderError, TextureId};
 
 use super::gpu::{Gl, GpuMesh, Program, Recipe, Triangles, block, shader};
+use super::viewport::Viewport;
 
 block! {
     pub struct FlatVertex {
         clip: [f32; 4],
         /// Premultiplied.
         colour: [f32; 4],
+    }
+}
+
+impl FlatVertex {
+    /// At a point in the world.
+    pub fn at(view: &Viewport, point: Vec3, colour: [f32; 4]) -> Self {
+        Self { clip: view.clip(view.lens.seen(point.as_dvec3())).as_vec4().to_array(), colour }
     }
 }
 

@@ -66,7 +66,7 @@ impl Renderer {
             }
             Picture::Tank(picture) => {
                 let tank = self.tank.take().map_or_else(|| TankRenderer::new(gl), Ok)?;
-                self.tank.insert(tank).draw(gl, picture, &view, quality);
+                self.tank.insert(tank).draw(gl, picture, &view, quality)?;
             }
         }
         Ok(())

@@ -14,8 +14,9 @@ pub const TEXTURES: [&str; 5] = ["waves", "ripples", "patterns", "light_map", "b
 block! {
     pub struct Uniforms {
         projection: [f32; 16],
-        /// The lower left corner in pixels, and one over the size.
-        viewport: [f32; 4],
+        /// Where the bodies' layer begins, in the pixels being drawn, and one over its size in them.
+        layer_corner: Vec2,
+        layer_texel: Vec2,
         eye: Vec3,
         /// The size of a pixel at a distance of 1.
         pixel: f32,
@@ -46,7 +47,7 @@ block! {
 }
 
 impl Uniforms {
-    /// All but the viewport's corner, `wave_range` and `shadow_texel`, which depend on the textures.
+    /// All but what depends on the textures.
     pub fn new(picture: &TankPicture, view: &Viewport) -> Self {
         let unit = picture.size.max_element();
         let size = picture.size / unit;
@@ -62,7 +63,6 @@ impl Uniforms {
         let cells = Vec2::from(picture.waves.cells.map(|count| count.max(1) as f32));
         Self {
             projection: view.matrix(unit.into()),
-            viewport: [0.0, 0.0, 1.0 / view.size.x, 1.0 / view.size.y],
             eye: view.lens.eye.as_vec3() / unit,
             pixel: 1.0 / view.focal() as f32,
             tank: size * Vec3::new(0.5, 1.0, 0.5),

@@ -114,28 +114,25 @@ impl<'a> Vessel<'a> {
     }
 
     /// The lines that the surface and the boundaries between layers leave on the glass.
-    pub fn waterlines(&self) -> Strokes<'a> {
-        let mut strokes = Strokes::new(self.view);
-        let Some((top, lower)) = self.picture.layers.split_last() else { return strokes };
+    pub fn add_waterlines(&self, strokes: &mut Strokes) {
+        let Some((top, lower)) = self.picture.layers.split_last() else { return };
         let [r, g, b] = (top.tint.glow.powf(0.5) * 110.0 + 150.0).to_array().map(|channel| channel as u8);
         let bright = Color32::from_rgb(r, g, b);
         for wall in self.walls {
             let (width, opacity) = if wall.near { (2.0, 0.95) } else { (1.3, 0.6) };
-            self.stroke(&mut strokes, &self.waterline(wall), width, bright.gamma_multiply(opacity));
+            self.stroke(strokes, &self.waterline(wall), width, bright.gamma_multiply(opacity));
         }
         for (layer, wall) in lower.iter().flat_map(|layer| self.walls(true).map(move |wall| (layer, wall))) {
             let ends = wall.ends.map(|end| self.at(end, layer.top));
-            self.stroke(&mut strokes, &ends, 1.5, Color32::WHITE.gamma_multiply(0.55));
+            self.stroke(strokes, &ends, 1.5, Color32::WHITE.gamma_multiply(0.55));
         }
-        strokes
     }
 
     /// The sheen of the far or near panes above the liquid, and their polished top edges.
     pub fn panes(&self, near: bool) -> Triangles<FlatVertex> {
         let (rim, mut triangles) = (self.picture.size.y, Triangles::default());
-        let vertex = |point: Vec3, opacity: f32| FlatVertex {
-            clip: self.view.clip(self.view.lens.seen(point.as_dvec3())).as_vec4().to_array(),
-            colour: [0.5, 0.8, 0.85, 1.0].map(|channel| channel * opacity),
+        let vertex = |point, opacity: f32| {
+            FlatVertex::at(self.view, point, [0.5, 0.8, 0.85, 1.0].map(|c| c * opacity))
         };
         for wall in self.walls(near) {
             let sheen = [[0.0, 0.0], [0.11, 0.035]];
@@ -160,20 +157,19 @@ impl<'a> Vessel<'a> {
     }
 
     /// The edges of the far or near panes.
-    pub fn edges(&self, near: bool) -> Strokes<'a> {
-        let (rim, mut strokes) = (self.picture.size.y, Strokes::new(self.view));
+    pub fn add_edges(&self, strokes: &mut Strokes, near: bool) {
+        let rim = self.picture.size.y;
         let colour = GLASS_EDGE.gamma_multiply(if near { 0.6 } else { 0.35 });
         for wall in self.walls(near) {
             for outer in [false, true] {
                 let faint = colour.gamma_multiply(if outer { 1.0 } else { 0.6 });
-                self.stroke(&mut strokes, &wall.ends.map(|end| self.corner(end, rim, outer)), 1.0, faint);
+                self.stroke(strokes, &wall.ends.map(|end| self.corner(end, rim, outer)), 1.0, faint);
                 for end in wall.ends {
                     let upright = [0.0, rim].map(|height| self.corner(end, height, outer));
-                    self.stroke(&mut strokes, &upright, 1.0, faint.gamma_multiply(0.6));
+                    self.stroke(strokes, &upright, 1.0, faint.gamma_multiply(0.6));
                 }
             }
         }
-        strokes
     }
 
     /// The foot of the near panes.
