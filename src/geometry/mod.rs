@@ -6,6 +6,7 @@ mod model;
 mod plane;
 mod polygon;
 mod repair;
+mod section;
 mod solid;
 mod topology;
 

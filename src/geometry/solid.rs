@@ -1,8 +1,9 @@
 //! A mesh sorted into a tree of boxes, so that a cut or a ray visits few of its triangles.
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 
-use super::{Bounds, Cut, Mesh, Plane, area_vector, outer};
+use super::section::{Cones, Section};
+use super::{Bounds, Cut, Mesh, Plane, area_vector};
 
 const LEAF_TRIANGLES: usize = 6;
 /// Below this many triangles, sorting on two threads costs more than it gains.
@@ -16,7 +17,9 @@ pub(super) struct Solid {
     mesh: Mesh,
     /// Triangle numbers, in the order of the leaves.
     order: Vec<u32>,
-    /// A binary heap: the root is 1, and each child has half of its parent's triangles.
+/// Their corners in that order, so that a leaf is read in one sweep.
+sorted: Vec<[DVec3; 3]>,
+/// A binary heap: the root is 1, and each child has half of its parent's triangles.
     nodes: Vec<Node>,
 }
 
@@ -27,39 +30,16 @@ struct Node {
     cones: Cones,
 }
 
-/// The signed volume of the tetrahedra from the origin to some triangles, and its moment.
-#[derive(Clone, Copy, Debug, Default)]
-struct Cones {
-    volume: f64,
-    moment: DVec3,
-}
-
-impl Cones {
-    fn add(&mut self, other: Self) {
-        self.volume += other.volume;
-        self.moment += other.moment;
-    }
-
-    fn add_triangle(&mut self, [a, b, c]: [DVec3; 3]) {
-        let volume = a.dot(b.cross(c)) * (1.0 / 6.0);
-        self.add(Self { volume, moment: (a + b + c) * (volume * 0.25) });
-    }
-}
-
 /// A node and its triangles.
 #[derive(Clone, Copy)]
-struct Branch<'a> {
-    node: usize,
-    triangles: &'a [u32],
-}
+struct Branch { node: usize, start: usize, end: usize }
 
-impl Branch<'_> {
+impl Branch {
     fn children(self) -> Option<[Self; 2]> {
-        let (left, right) = self.triangles.split_at(self.triangles.len() / 2);
-        (self.triangles.len() > LEAF_TRIANGLES).then_some([
-            Self { node: 2 * self.node, triangles: left },
-            Self { node: 2 * self.node + 1, triangles: right },
-        ])
+        let Self { node, start, end } = self;
+        let middle = start + (end - start) / 2;
+        (end - start > LEAF_TRIANGLES)
+            .then_some([Self { node: 2 * node, start, end: middle }, Self { node: 2 * node + 1, start: middle, end }])
     }
 }
 
@@ -78,10 +58,8 @@ impl Solid {
         sort_into_halves(&mut centres);
         let order: Vec<u32> = centres.into_iter().map(|(_, triangle)| triangle).collect();
         let mut nodes = vec![Node::default(); 2 * order.len().div_ceil(LEAF_TRIANGLES).next_power_of_two()];
-        if !order.is_empty() {
-            fill(&mesh, Branch { node: 1, triangles: &order }, &mut nodes);
-        }
-        Self { mesh, order, nodes }
+        let sorted: Vec<_> = order.iter().map(|&triangle| mesh.corners_of(mesh.triangles[triangle as usize])).collect();
+if !order.is_empty() { fill(&sorted, Branch { node: 1, start: 0, end: order.len() }, &mut nodes); } Self { mesh, order, sorted, nodes }
     }
 
     pub fn mesh(&self) -> &Mesh {
@@ -112,7 +90,7 @@ impl Solid {
             }
             height + reach >= 0.0 && height - reach < 0.0
         };
-        self.search(straddles, |triangle| section.add(self.corners(triangle)));
+        self.search(straddles, |_, corners| section.add(corners));
         let cut = section.close(below);
         // What is left after large terms cancel has no meaningful centre.
         if cut.volume > 1e-13 * self.whole().volume { cut } else { Cut::EMPTY }
@@ -139,7 +117,7 @@ impl Solid {
     }
 
     /// Calls `visit` with every triangle whose bounds may overlap these.
-    pub fn near(&self, bounds: Bounds, visit: impl FnMut(u32)) {
+    pub fn near(&self, bounds: Bounds, visit: impl FnMut(u32, &[DVec3; 3])) {
         let (centre, half) = (bounds.centre(), bounds.size() * 0.5);
         self.search(|node| (node.centre - centre).abs().cmple(node.half + half).all(), visit);
     }
@@ -153,9 +131,7 @@ impl Solid {
             (middle - reach).max_element().max(from) <= (middle + reach).min_element()
         };
         let mut found = Vec::new();
-        self.search(pierced, |triangle| {
-            let [a, b, c] = self.corners(triangle).map(|corner| corner - origin);
-            let sides = DVec3::from([b.cross(c), c.cross(a), a.cross(b)].map(|side| side.dot(direction)));
+        self.search(pierced, |triangle, &[a, b, c]| { let (a, b, c) = (a - origin, b - origin, c - origin); let sides = DVec3::new(b.cross(c).dot(direction), c.cross(a).dot(direction), a.cross(b).dot(direction));
             if sides.min_element() > 0.0 || sides.max_element() < 0.0 {
                 let distance = a.dot(b.cross(c)) / sides.element_sum();
                 if distance >= from {
@@ -175,11 +151,10 @@ impl Solid {
         self.crossings(point, DVec3::Y + SKEW, 0.0).iter().map(|crossing| crossing.leaving).sum::<i32>() > 0
     }
 
-    fn root(&self) -> Branch<'_> {
-        Branch { node: 1, triangles: &self.order }
+    fn root(&self) -> Branch { Branch { node: 1, start: 0, end: self.order.len() }
     }
 
-    fn search(&self, mut enter: impl FnMut(&Node) -> bool, mut visit: impl FnMut(u32)) {
+    fn search(&self, mut enter: impl FnMut(&Node) -> bool, mut visit: impl FnMut(u32, &[DVec3; 3])) {
         // Halving a count of triangles, which fits in 32 bits, never goes deeper than this.
         let mut stack = [self.root(); 34];
         let mut waiting = 1;
@@ -194,7 +169,7 @@ impl Solid {
                     (stack[waiting], stack[waiting + 1]) = (right, left);
                     waiting += 2;
                 }
-                None => branch.triangles.iter().for_each(|&triangle| visit(triangle)),
+                None => (branch.start..branch.end).for_each(|place| visit(self.order[place], &self.sorted[place])),
             }
         }
     }
@@ -208,7 +183,7 @@ impl Solid {
         value: &impl Fn([DVec3; 3]) -> f64,
     ) {
         let Some(children) = branch.children() else {
-            *least = branch.triangles.iter().map(|&t| value(self.corners(t))).fold(*least, f64::min);
+            *least = self.sorted[branch.start..branch.end].iter().copied().map(value).fold(*least, f64::min);
             return;
         };
         let [left, right] = children.map(|child| (bound(&self.nodes[child.node]), child));
@@ -237,15 +212,14 @@ fn sort_into_halves(centres: &mut [(glam::Vec3, u32)]) {
     }
 }
 
-fn fill(mesh: &Mesh, branch: Branch, nodes: &mut [Node]) -> Bounds {
+fn fill(sorted: &[[DVec3; 3]], branch: Branch, nodes: &mut [Node]) -> Bounds {
     let (mut bounds, mut cones) = (Bounds::EMPTY, Cones::default());
     match branch.children() {
         Some(children) => children.into_iter().for_each(|child| {
-            bounds = bounds.union(fill(mesh, child, nodes));
+            bounds = bounds.union(fill(sorted, child, nodes));
             cones.add(nodes[child.node].cones);
         }),
-        None => branch.triangles.iter().for_each(|&triangle| {
-            let corners = mesh.corners_of(mesh.triangles[triangle as usize]);
+        None => sorted[branch.start..branch.end].iter().for_each(|&corners| {
             bounds = bounds.union(Bounds::of(corners));
             cones.add_triangle(corners);
         }),
@@ -254,57 +228,6 @@ fn fill(mesh: &Mesh, branch: Branch, nodes: &mut [Node]) -> Bounds {
     let margin = 1e-14 * bounds.min.abs().max(bounds.max.abs()).max_element();
     nodes[branch.node] = Node { centre: bounds.centre(), half: bounds.size() * 0.5 + margin, cones };
     bounds
-}
-
-/// Gathers the triangles at a plane: their parts below it, and the waterplane that their edges outline.
-struct Section {
-    plane: Plane,
-    /// The point of the plane that the waterplane is fanned out from.
-    hub: DVec3,
-    below: Cones,
-    /// The waterplane's integrals about the hub.
-    lid: Cut,
-}
-
-impl Section {
-    fn new(plane: Plane) -> Self {
-        Self { plane, hub: plane.normal * plane.offset, below: Cones::default(), lid: Cut::EMPTY }
-    }
-
-    fn add(&mut self, corners: [DVec3; 3]) {
-        let heights = corners.map(|corner| self.plane.height_of(corner));
-        let (lone, lone_is_below) = match heights.map(|height| height < 0.0) {
-            [false, false, false] => return,
-            [true, true, true] => return self.below.add_triangle(corners),
-            [a, b, c] if b == c => (0, a),
-            [a, b, c] if a == c => (1, b),
-            [_, _, c] => (2, c),
-        };
-        let tip = corners[lone];
-        let [next, last] = [(lone + 1) % 3, (lone + 2) % 3]
-            .map(|other| tip + (corners[other] - tip) * (heights[lone] / (heights[lone] - heights[other])));
-        let (from, to) = if lone_is_below { (last, next) } else { (next, last) };
-        if !lone_is_below {
-            self.below.add_triangle(corners);
-        }
-        self.below.add_triangle([tip, to, from]);
-
-        let (from, to) = (from - self.hub, to - self.hub);
-        let (area, sum) = (from.cross(to).dot(self.plane.normal) * 0.5, from + to);
-        self.lid.area += area;
-        self.lid.area_moment += sum * (area / 3.0);
-        self.lid.area_second_moment += (outer(from, from) + outer(to, to) + outer(sum, sum)) * (area / 12.0);
-    }
-
-    fn close(mut self, deeper: Cones) -> Cut {
-        self.below.add(deeper);
-        let lid = self.lid.moved(&DMat3::IDENTITY, self.hub);
-        Cut {
-            volume: self.below.volume + lid.area * self.plane.offset / 3.0,
-            volume_moment: self.below.moment + lid.area_moment * (self.plane.offset / 4.0),
-            ..lid
-        }
-    }
 }
 
 fn distance_squared(point: DVec3, corners: [DVec3; 3]) -> f64 {

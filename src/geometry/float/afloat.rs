@@ -11,6 +11,9 @@ use crate::geometry::{Cut, Hollow, Model, Plane, outer};
 
 /// The longest step of a search, in radians: short enough not to jump over a hump in the energy.
 const MAX_TURN: f64 = 0.05;
+/// The share of the energy of its fall that a model still has on arriving; waves and drag take the rest.
+const SWING_SHARE: f64 = 0.1;
+const SWING_STEPS: u32 = 15;
 const MAX_TRIM: f64 = 89f64.to_radians();
 /// Levers and metacentric heights under this share of the model's size are rounding in its file.
 const NOISE: f64 = 1e-6;
@@ -111,9 +114,11 @@ impl<'a> Afloat<'a> {
             surface.offset = if low < next && next < high { next } else { 0.5 * (low + high) };
             displaced = self.displaced(surface, dry);
             let excess = displaced.volume - self.needed;
-            if excess.abs() < 1e-11 * self.needed || (excess > 0.0 && high - low < 1e-14 * reach) {
-                break;
-            }
+            if let Some(centre) = displaced.area_centre().filter(|_| excess.abs() < 1e-6 * self.needed) {
+// So thin a last layer has the shape of the waterplane.
+surface.offset -= excess / displaced.area;
+displaced = displaced - Cut::whole(excess, centre);
+break; }
             *(if excess > 0.0 { &mut high } else { &mut low }) = surface.offset;
             next = surface.offset - excess / displaced.area;
         }
@@ -177,8 +182,42 @@ impl<'a> Afloat<'a> {
         self.across() * heel.cos() - DVec3::Y * heel.sin()
     }
 
-    /// Where it comes to rest if it is eased down from `start`, flooding on the way if a rim dips.
-    pub fn rest(&self, start: &Pose<'a>) -> Pose<'a> {
+    /// Where it ends up if it is set down level and let go. `upright` is its pose at no heel.
+    ///
+    /// It arrives at the nearest resting place with some speed, so a dip too shallow to hold it is passed by.
+    pub fn rest(&self, upright: &Pose<'a>) -> Pose<'a> {
+        let first = self.eased_down(upright);
+        let fall = self.pose(DVec3::Y, &first.dry, DVec3::ZERO).energy() - first.energy();
+        let directions = first.principal_directions(self.across()).into_iter().flat_map(|way| [way, -way]);
+        let mut beyond = directions.filter_map(|toward| self.swung(&first, toward, SWING_SHARE * fall));
+        let is_further = |end: &Pose| end.dry.len() < first.dry.len() || end.energy() < first.energy() - 100.0 * self.noise;
+        beyond.find(is_further).unwrap_or_else(|| first.clone())
+    }
+
+    /// Where it ends up if so much energy swings it over a hump or dips a rim.
+    fn swung(&self, rest: &Pose<'a>, toward: DVec3, energy: f64) -> Option<Pose<'a>> {
+        let mut pose = rest.clone();
+        for step in 1..=SWING_STEPS {
+            let (sin, cos) = (f64::from(step) * MAX_TURN).sin_cos();
+            let next = self.tilted(&pose, rest.up() * cos + toward * sin);
+            if next.energy() > rest.energy() + energy - self.noise {
+                return None;
+            }
+            if next.takes_in_liquid() || next.energy() < pose.energy() {
+                return Some(self.eased_down(&self.flooded_in_place(next)));
+            }
+            pose = next;
+        }
+        None
+    }
+
+    fn flooded_in_place(&self, pose: Pose<'a>) -> Pose<'a> {
+        let up = pose.up();
+        self.with_flooding(pose, |dry| self.pose(up, dry, DVec3::ZERO))
+    }
+
+    /// The resting place straight downhill from `start`. Hollows flood on the way if their rims dip.
+    fn eased_down(&self, start: &Pose<'a>) -> Pose<'a> {
         let (mut pose, mut longest) = (start.clone(), MAX_TURN);
         for _ in 0..600 {
             let [weak, strong] = pose.principal_directions(self.across());
@@ -196,7 +235,7 @@ impl<'a> Afloat<'a> {
             let up = (pose.up() + weak * step.x + strong * step.y).normalize();
             let tried = self.tilted(&pose, up);
             if tried.energy() < pose.energy() - 1e-7 * self.noise {
-                pose = self.with_flooding(tried, |dry| self.pose(up, dry, DVec3::ZERO));
+                pose = self.flooded_in_place(tried);
                 longest = (1.5 * longest).min(MAX_TURN);
             } else {
                 longest = 0.4 * step.length();

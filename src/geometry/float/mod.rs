@@ -226,13 +226,14 @@ fn righting_ballast(
     for most_tilt in [RIGHTED, ROLLED_OVER] {
         let rights = |mass: f64| {
             let afloat = Afloat::new(model, &Loading { ballast: Some(placed(mass)), ..*loading });
-            let upright = afloat.heeled(0.0, &afloat.all_hollows());
-            let stiff = least_stiffness(&afloat, &upright) >= STIFFNESS_MARGIN * beam;
+            progress.check()?;
+if least_stiffness(&afloat, &afloat.level()) < 0.0 { return Ok(false); }
+let upright = afloat.heeled(0.0, &afloat.all_hollows()); let stiff = least_stiffness(&afloat, &upright) >= STIFFNESS_MARGIN * beam;
             let stays =
                 || matches!(judge(&afloat, &upright), (Verdict::FloatsUpright, tilt) if tilt < most_tilt);
-            progress.check().map(|()| !upright.sunk && stiff && stays())
+            Ok(!upright.sunk && stiff && stays())
         };
-        if let Some(mass) = if most > 0.0 { first_where(most, 24, rights)? } else { None } {
+        if let Some(mass) = if most > 0.0 { first_where(most, 16, rights)? } else { None } {
             return Ok(Some(placed(mass)));
         }
     }
@@ -249,7 +250,7 @@ fn first_where(
     for step in 1..=steps {
         let (mut low, mut high) = (stride * f64::from(step - 1), stride * f64::from(step));
         if holds(high)? {
-            for _ in 0..10 {
+            for _ in 0..8 {
                 let middle = 0.5 * (low + high);
                 *(if holds(middle)? { &mut high } else { &mut low }) = middle;
             }
