@@ -22,7 +22,8 @@ impl Mesh {
         Self { vertices, triangles }
     }
 
-    pub fn corners_of(&self, [a, b, c]: [u32; 3]) -> [DVec3; 3] { [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
+    pub fn corners_of(&self, [a, b, c]: [u32; 3]) -> [DVec3; 3] {
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
     }
 
     /// The corners of every triangle.

@@ -17,9 +17,9 @@ pub(super) struct Solid {
     mesh: Mesh,
     /// Triangle numbers, in the order of the leaves.
     order: Vec<u32>,
-/// Their corners in that order, so that a leaf is read in one sweep.
-sorted: Vec<[DVec3; 3]>,
-/// A binary heap: the root is 1, and each child has half of its parent's triangles.
+    /// Their corners in that order, so that a leaf is read in one sweep.
+    sorted: Vec<[DVec3; 3]>,
+    /// A binary heap: the root is 1, and each child has half of its parent's triangles.
     nodes: Vec<Node>,
 }
 
@@ -32,14 +32,20 @@ struct Node {
 
 /// A node and its triangles.
 #[derive(Clone, Copy)]
-struct Branch { node: usize, start: usize, end: usize }
+struct Branch {
+    node: usize,
+    start: usize,
+    end: usize,
+}
 
 impl Branch {
     fn children(self) -> Option<[Self; 2]> {
         let Self { node, start, end } = self;
         let middle = start + (end - start) / 2;
-        (end - start > LEAF_TRIANGLES)
-            .then_some([Self { node: 2 * node, start, end: middle }, Self { node: 2 * node + 1, start: middle, end }])
+        (end - start > LEAF_TRIANGLES).then_some([
+            Self { node: 2 * node, start, end: middle },
+            Self { node: 2 * node + 1, start: middle, end },
+        ])
     }
 }
 
@@ -58,8 +64,12 @@ impl Solid {
         sort_into_halves(&mut centres);
         let order: Vec<u32> = centres.into_iter().map(|(_, triangle)| triangle).collect();
         let mut nodes = vec![Node::default(); 2 * order.len().div_ceil(LEAF_TRIANGLES).next_power_of_two()];
-        let sorted: Vec<_> = order.iter().map(|&triangle| mesh.corners_of(mesh.triangles[triangle as usize])).collect();
-if !order.is_empty() { fill(&sorted, Branch { node: 1, start: 0, end: order.len() }, &mut nodes); } Self { mesh, order, sorted, nodes }
+        let sorted: Vec<_> =
+            order.iter().map(|&triangle| mesh.corners_of(mesh.triangles[triangle as usize])).collect();
+        if !order.is_empty() {
+            fill(&sorted, Branch { node: 1, start: 0, end: order.len() }, &mut nodes);
+        }
+        Self { mesh, order, sorted, nodes }
     }
 
     pub fn mesh(&self) -> &Mesh {
@@ -131,7 +141,10 @@ if !order.is_empty() { fill(&sorted, Branch { node: 1, start: 0, end: order.len(
             (middle - reach).max_element().max(from) <= (middle + reach).min_element()
         };
         let mut found = Vec::new();
-        self.search(pierced, |triangle, &[a, b, c]| { let (a, b, c) = (a - origin, b - origin, c - origin); let sides = DVec3::new(b.cross(c).dot(direction), c.cross(a).dot(direction), a.cross(b).dot(direction));
+        self.search(pierced, |triangle, &[a, b, c]| {
+            let (a, b, c) = (a - origin, b - origin, c - origin);
+            let sides =
+                DVec3::new(b.cross(c).dot(direction), c.cross(a).dot(direction), a.cross(b).dot(direction));
             if sides.min_element() > 0.0 || sides.max_element() < 0.0 {
                 let distance = a.dot(b.cross(c)) / sides.element_sum();
                 if distance >= from {
@@ -151,7 +164,8 @@ if !order.is_empty() { fill(&sorted, Branch { node: 1, start: 0, end: order.len(
         self.crossings(point, DVec3::Y + SKEW, 0.0).iter().map(|crossing| crossing.leaving).sum::<i32>() > 0
     }
 
-    fn root(&self) -> Branch { Branch { node: 1, start: 0, end: self.order.len() }
+    fn root(&self) -> Branch {
+        Branch { node: 1, start: 0, end: self.order.len() }
     }
 
     fn search(&self, mut enter: impl FnMut(&Node) -> bool, mut visit: impl FnMut(u32, &[DVec3; 3])) {
@@ -169,7 +183,9 @@ if !order.is_empty() { fill(&sorted, Branch { node: 1, start: 0, end: order.len(
                     (stack[waiting], stack[waiting + 1]) = (right, left);
                     waiting += 2;
                 }
-                None => (branch.start..branch.end).for_each(|place| visit(self.order[place], &self.sorted[place])),
+                None => {
+                    (branch.start..branch.end).for_each(|place| visit(self.order[place], &self.sorted[place]))
+                }
             }
         }
     }

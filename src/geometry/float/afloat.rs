@@ -115,10 +115,11 @@ impl<'a> Afloat<'a> {
             displaced = self.displaced(surface, dry);
             let excess = displaced.volume - self.needed;
             if let Some(centre) = displaced.area_centre().filter(|_| excess.abs() < 1e-6 * self.needed) {
-// So thin a last layer has the shape of the waterplane.
-surface.offset -= excess / displaced.area;
-displaced = displaced - Cut::whole(excess, centre);
-break; }
+                // So thin a last layer has the shape of the waterplane.
+                surface.offset -= excess / displaced.area;
+                displaced = displaced - Cut::whole(excess, centre);
+                break;
+            }
             *(if excess > 0.0 { &mut high } else { &mut low }) = surface.offset;
             next = surface.offset - excess / displaced.area;
         }
@@ -190,7 +191,9 @@ break; }
         let fall = self.pose(DVec3::Y, &first.dry, DVec3::ZERO).energy() - first.energy();
         let directions = first.principal_directions(self.across()).into_iter().flat_map(|way| [way, -way]);
         let mut beyond = directions.filter_map(|toward| self.swung(&first, toward, SWING_SHARE * fall));
-        let is_further = |end: &Pose| end.dry.len() < first.dry.len() || end.energy() < first.energy() - 100.0 * self.noise;
+        let is_further = |end: &Pose| {
+            end.dry.len() < first.dry.len() || end.energy() < first.energy() - 100.0 * self.noise
+        };
         beyond.find(is_further).unwrap_or_else(|| first.clone())
     }
 

@@ -227,8 +227,11 @@ fn righting_ballast(
         let rights = |mass: f64| {
             let afloat = Afloat::new(model, &Loading { ballast: Some(placed(mass)), ..*loading });
             progress.check()?;
-if least_stiffness(&afloat, &afloat.level()) < 0.0 { return Ok(false); }
-let upright = afloat.heeled(0.0, &afloat.all_hollows()); let stiff = least_stiffness(&afloat, &upright) >= STIFFNESS_MARGIN * beam;
+            if least_stiffness(&afloat, &afloat.level()) < 0.0 {
+                return Ok(false);
+            }
+            let upright = afloat.heeled(0.0, &afloat.all_hollows());
+            let stiff = least_stiffness(&afloat, &upright) >= STIFFNESS_MARGIN * beam;
             let stays =
                 || matches!(judge(&afloat, &upright), (Verdict::FloatsUpright, tilt) if tilt < most_tilt);
             Ok(!upright.sunk && stiff && stays())

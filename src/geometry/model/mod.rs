@@ -144,7 +144,7 @@ impl Model {
     /// The model's underside straight below or above a point; level with its lowest point if it has none there.
     pub fn keel_at(&self, point: DVec3) -> DVec3 {
         let (foot, up) = (point.with_y(-self.size.y), DVec3::Y + SKEW * 1e-6);
-        let hull = self.skin.first_crossing(foot, up, 0.0).map(|crossing| foot.y + crossing.distance);
+        let hull = self.skin.first_crossing(foot, up, 0.0).map(|crossing| foot.y + up.y * crossing.distance);
         point.with_y(hull.unwrap_or(-0.5 * self.size.y))
     }
 

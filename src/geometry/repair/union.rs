@@ -102,7 +102,9 @@ impl Overlaps<'_> {
             let (patch, corners) = (self.patch_of[triangle as usize], self.solid.corners(triangle));
             let bounds = Bounds::of(corners).grown(tolerance);
             let (mut found, mut tests) = (Vec::new(), 0);
-            self.solid.near(bounds, |other, &other_corners| { tests += 1; let other_patch = self.patch_of[other as usize];
+            self.solid.near(bounds, |other, &other_corners| {
+                tests += 1;
+                let other_patch = self.patch_of[other as usize];
                 if other_patch != patch && Bounds::of(other_corners).overlaps(bounds) {
                     tests += 3;
                     found.extend(seam(corners, other_corners, tolerance).map(|seam| (triangle, seam)));
@@ -220,9 +222,11 @@ impl Overlaps<'_> {
 /// faces that lead away from their edges do.
 fn seam(triangle: [DVec3; 3], other: [DVec3; 3], tolerance: f64) -> Option<Segment> {
     let normal = area_vector(triangle).try_normalize()?;
-let heights = DVec3::from(other.map(|corner| normal.dot(corner - triangle[0])));
-if heights.min_element() > tolerance || heights.max_element() < -tolerance { return None; }
-let plane = Plane::through(triangle[0], normal);
+    let heights = DVec3::from(other.map(|corner| normal.dot(corner - triangle[0])));
+    if heights.min_element() > tolerance || heights.max_element() < -tolerance {
+        return None;
+    }
+    let plane = Plane::through(triangle[0], normal);
     let height = |point| Some(plane.height_of(point)).filter(|h| h.abs() > tolerance).unwrap_or(0.0);
     let mut in_plane = ring(&other).filter_map(|(from, to)| match (height(from), height(to)) {
         (0.0, _) => Some(from),

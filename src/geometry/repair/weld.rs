@@ -83,8 +83,7 @@ impl Ends {
 
     fn near(&self, bounds: Bounds, work: &Work) -> Result<Vec<(u32, DVec3)>, RepairError> {
         let mut found = Vec::new();
-        self.points
-            .near(bounds, |end, at| found.push((self.vertices[end as usize], at[0])));
+        self.points.near(bounds, |end, at| found.push((self.vertices[end as usize], at[0])));
         work.spend(found.len())?;
         Ok(found)
     }
