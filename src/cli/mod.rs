@@ -3,6 +3,7 @@
 mod arguments;
 mod failure;
 mod float;
+mod orbit_output;
 mod output;
 mod run;
 mod times;

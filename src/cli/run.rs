@@ -13,6 +13,7 @@ use super::{Failure, SteppingArguments};
 use crate::progress::Progress;
 use crate::scene::{Document, SceneError, SceneWorld, WorldKind};
 use crate::sim::Refusal;
+use crate::sim::orbit::OrbitWorld;
 use crate::text::significant;
 
 /// The most frames in one run.
@@ -70,7 +71,7 @@ impl RunArguments {
         let text = Document::read(&self.scene)?;
         let document = Document::parse(&text, &self.scene)?;
         match document.kind() {
-            WorldKind::Orbit => Err(Failure::input("no orbit world")),
+            WorldKind::Orbit => self.run::<OrbitWorld>(document),
 
             WorldKind::Tank => Err(Failure::input("no tank world")),
         }

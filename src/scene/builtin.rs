@@ -21,7 +21,10 @@ macro_rules! scenes {
 }
 
 /// The first is the one that the window starts with.
-const ORBIT: &[Builtin] = scenes!(Orbit in "orbit":);
+const ORBIT: &[Builtin] = scenes!(Orbit in "orbit":
+    "playground", "speed-up-slow-down", "solar-system", "hohmann", "trojans", "binary-star", "figure-eight",
+    "substep-lab",
+);
 
 /// The first is the one that the window starts with.
 const TANK: &[Builtin] = scenes!(Tank in "tank":);

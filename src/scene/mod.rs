@@ -5,6 +5,7 @@ mod document;
 mod error;
 pub mod files;
 pub mod model;
+pub mod orbit;
 mod source;
 mod syntax;
 

@@ -1,0 +1,54 @@
+//! Gets a body past a point mass that it falls almost straight into.
+//!
+//! No step is short enough for the bottom of such a dive, but there the pair is alone with each other and
+//! the way out mirrors the way in. The time that is skipped is a few parts in 10⁸ of the fall.
+
+use crate::sim::orbit::State;
+
+/// The depth at which a dive is cut short, as a share of the size of the orbit.
+const DEPTH: f64 = 1e-5;
+/// Below this share of the coordinates, a distance has too few digits left.
+const RESOLUTION: f64 = 1e-8;
+
+pub enum Dive {
+    /// The bodies have a size, and meet further down.
+    Hit,
+    /// The relative state at the same depth on the way out.
+    Through(State),
+}
+
+pub struct Fall {
+    pub relative: State,
+    /// Of both bodies together.
+    pub gm: f64,
+    /// The sum of the radii.
+    pub reach: f64,
+    /// How far from the origin this is happening.
+    pub distance_from_origin: f64,
+    /// The world's time, which stands in for the period of an orbit that has none.
+    pub age: f64,
+}
+
+impl Fall {
+    /// `None` while the integrator can follow.
+    pub fn cut_short(&self) -> Option<Dive> {
+        let Self { relative, gm, .. } = *self;
+        let distance = relative.position.length();
+        let is_deep = (2.0 * gm - distance * relative.velocity.length_squared()).abs() < DEPTH * gm
+            && distance.powi(3) < DEPTH.powi(3) * gm * self.age * self.age;
+        let is_unresolved = distance < RESOLUTION * self.distance_from_origin;
+        if !((is_deep || is_unresolved) && gm > 0.0 && relative.recession() < 0.0) {
+            return None;
+        }
+        let eccentricity = relative.eccentricity(gm);
+        let periapsis = relative.angular_momentum().length_squared() / (gm * (1.0 + eccentricity.length()));
+        if periapsis.max(self.reach) > 0.01 * distance {
+            return None;
+        }
+        if self.reach > 0.0 && periapsis <= self.reach {
+            return Some(Dive::Hit);
+        }
+        let axis = eccentricity.try_normalize()?;
+        Some(Dive::Through(State::new(-relative.position.reflect(axis), relative.velocity.reflect(axis))))
+    }
+}
