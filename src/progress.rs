@@ -1,7 +1,7 @@
 //! How long work reports its progress and learns that it is no longer wanted.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// A handle shared by a piece of long work and whoever waits for it.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,7 @@ pub struct Progress(Arc<Shared>);
 struct Shared {
     share_bits: AtomicU32,
     cancelled: AtomicBool,
+    notes: Mutex<Vec<String>>,
 }
 
 /// The work was stopped on request.
@@ -33,6 +34,16 @@ impl Progress {
     /// The share last reported.
     pub fn share(&self) -> f32 {
         f32::from_bits(self.0.share_bits.load(Relaxed))
+    }
+
+    /// Leaves word of something that the user should know although the work succeeds.
+    pub fn note(&self, note: String) {
+        self.0.notes.lock().unwrap_or_else(PoisonError::into_inner).push(note);
+    }
+
+    /// The notes left since the last call.
+    pub fn take_notes(&self) -> Vec<String> {
+        std::mem::take(&mut self.0.notes.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Makes every later `report` and `check` fail.

@@ -1,6 +1,6 @@
 //! `flingbox run`: steps a scene without a window.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -78,7 +78,11 @@ impl RunArguments {
     }
 
     fn run<W: Report>(&self, document: Document) -> Result<(), Failure> {
-        let mut world: W = document.build(&Progress::default())?.world;
+        let progress = Progress::default();
+        let mut world: W = document.build(&progress)?.world;
+        for note in progress.take_notes() {
+            writeln!(io::stderr(), "flingbox: {}", crate::text::for_terminal(&note))?;
+        }
         let schedule = self.schedule(&mut world)?;
         let mut output = Output::new(self.format);
         let outcome = self.play(&mut world, &schedule, &mut output);

@@ -33,10 +33,14 @@ pub struct Document<'a> {
 
 impl<'a> Document<'a> {
     /// The text of a scene file or, if there is no such file, of the built-in scene of that name.
+    /// For a file of orbits, it is that of a scene which imports the file.
     pub fn read(path: &Path) -> Result<String, SceneError> {
         match path.to_str().and_then(builtin::find) {
             Some(scene) if !path.is_file() => Ok(scene.text.to_owned()),
-            _ => files::read_text(path),
+            _ => {
+                let text = files::read_text(path)?;
+                Ok(super::orbit::import::scene_of(path, &text)?.unwrap_or(text))
+            }
         }
     }
 

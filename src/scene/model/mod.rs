@@ -34,6 +34,9 @@ fn extension(path: &Path) -> String {
 /// Reads the model that a scene names.
 pub fn load(model: &ModelSource, scene: &Source) -> Result<Arc<Model>, SceneError> {
     let file = ModelFile::read(&scene.resolve(&model.file), &scene.progress)?;
+    for repair in file.repairs.sentences() {
+        scene.progress.note(format!("{}: {repair}", file.path.display()));
+    }
     file.model(model, &scene.progress).map(Arc::new)
 }
 
