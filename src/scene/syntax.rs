@@ -21,8 +21,7 @@ impl<'a> Text<'a> {
     /// Parses the text, with keys and keywords in lower case.
     pub fn parse(self) -> Result<Spanned<DeTable<'a>>, SceneError> {
         let mut root = DeTable::parse(self.text).map_err(|error| {
-            let remedy =
-                "write `key = value`, numbers with a decimal point, text in quotes and comments after #";
+            let remedy = remedy_near(self.text, error.span().map_or(0, |span| span.start));
             self.error_at(error.span().map(|span| span.start), format!("{}; {remedy}", error.message()))
         })?;
         self.fold_case(root.get_mut())?;
@@ -77,6 +76,29 @@ impl<'a> Text<'a> {
             _ => Ok(()),
         }
     }
+}
+
+/// The remedy for a syntax error, going by what stands on its line.
+fn remedy_near(text: &str, offset: usize) -> &'static str {
+    let (before, after) = text.split_at(text.floor_char_boundary(offset));
+    let line = [before.rsplit('\n').next(), after.split('\n').next()].map(Option::unwrap_or_default).concat();
+    let signs = [
+        (&['\r'][..], "save the file with ordinary line ends (LF or CRLF)"),
+        (
+            &['\u{a0}', '\u{202f}', '\u{200b}'],
+            "this line has a non-breaking or invisible space; type it again",
+        ),
+        (&['“', '”', '„', '‘', '’'], "use straight quotes (\"), not curly ones"),
+        (&['−', '–'], "use a plain hyphen (-) as the minus sign"),
+        (&[';'], "put commas between a list's items, not semicolons, and write numbers with a decimal point"),
+        (&['\\'], "write a path with / between its folders"),
+    ];
+    let usual =
+        "write `key = value`, numbers with a decimal point, text in quotes, and titles and comments after #";
+    signs
+        .into_iter()
+        .find(|(marks, _)| line.trim_end_matches('\r').contains(*marks))
+        .map_or(usual, |(_, remedy)| remedy)
 }
 
 /// From "unknown key `mas`, expected one of `mass`, ...", the word typed and a close one that is allowed.

@@ -5,9 +5,11 @@ mod float_command;
 mod float_report;
 mod fuzz;
 mod hollows;
+mod jpl;
 mod make;
 mod readers;
 mod repair;
+mod tables;
 
 /// Asserts that a value is within a share of the expected one.
 #[track_caller]

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use flingbox::geometry::{Mesh, Model, ModelSource, repair};
 use flingbox::progress::Progress;
-use flingbox::scene::SceneError;
 use flingbox::scene::model::ModelFile;
+use flingbox::scene::{Document, SceneError};
+use flingbox::sim::orbit::{NewBody, OrbitWorld};
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 /// A box whose faces are each a grid of `cells` by `cells` squares.
@@ -168,4 +169,34 @@ pub fn zipped<T: AsRef<[u8]>>(parts: &[(&str, T)]) -> Vec<u8> {
         zip.write_all(contents.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
+}
+
+/// An orbit world, and the notes that its imports left.
+pub struct Opened {
+    pub world: OrbitWorld,
+    pub notes: Vec<String>,
+}
+
+impl Opened {
+    pub fn body(&self, name: &str) -> NewBody {
+        self.world.bodies().find(|body| body.name == name).unwrap_or_else(|| panic!("no {name}")).to_new()
+    }
+}
+
+/// Opens a file named `data.txt` through a scene with these keys or, with none, by itself.
+pub fn import(contents: impl AsRef<[u8]>, keys: &str) -> Result<Opened, SceneError> {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, scene) = (folder.path().join("data.txt"), folder.path().join("scene.toml"));
+    std::fs::write(&data, contents).unwrap();
+    let import = if keys.contains("import") { "" } else { "import = ['data.txt']" };
+    std::fs::write(&scene, format!("format = 1\n[orbit]\n{keys}\n{import}\n")).unwrap();
+    let (path, progress) = (if keys.is_empty() { data } else { scene }, Progress::default());
+    let world = Document::parse(&Document::read(&path)?, &path)?.build(&progress)?.world;
+    Ok(Opened { world, notes: progress.take_notes() })
+}
+
+#[track_caller]
+pub fn assert_import_refused(contents: impl AsRef<[u8]>, keys: &str, cause: &str) {
+    let message = import(contents, keys).err().expect("a refusal").to_string();
+    assert!(message.contains(cause), "{message}");
 }

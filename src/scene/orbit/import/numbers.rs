@@ -11,6 +11,8 @@ pub struct Numbers {
     shown: [bool; 2],
     /// For each mark, the first line and cell in which it could be either.
     doubtful: [Option<(usize, String)>; 2],
+    /// The mark that some number shows to group thousands.
+    groups: Option<usize>,
 }
 
 impl Numbers {
@@ -34,11 +36,16 @@ impl Numbers {
         let (this, other) = (MARKS[mark].0, MARKS[1 - mark].0);
         let plain = if whole.contains(this) {
             // A mark that comes twice groups thousands.
-            self.shown[1 - mark] = true;
+            (self.shown[1 - mark], self.groups) = (true, Some(mark));
             is_grouped(&text, this).then(|| text.replace(this, ""))?
         } else if whole.contains(other) && !is_grouped(whole, other) {
             return None;
+        } else if self.groups == Some(mark) && is_grouped(&text, this) {
+            text.replace(this, "")
         } else {
+            if whole.contains(other) {
+                self.groups = Some(1 - mark);
+            }
             if is_grouped(&text, this) {
                 self.doubtful[mark].get_or_insert_with(|| (line, cell.to_owned()));
             } else {
@@ -49,16 +56,31 @@ impl Numbers {
         plain.parse().ok().filter(|number: &f64| number.is_finite())
     }
 
+    /// A reader for a second pass, if a later number showed an earlier one's mark to group thousands.
+    pub fn on_second_thought(&self) -> Option<Self> {
+        let mark = self.groups.filter(|&mark| self.doubtful[mark].is_some() && !self.shown[mark])?;
+        Some(Self { groups: Some(mark), ..Self::default() })
+    }
+
     /// The line of a number that is still ambiguous, and the problem. Semicolons between cells hint at decimal
     /// commas; without them a point needs no proof.
-    pub fn doubt(&self, has_semicolons: bool) -> Option<(usize, String)> {
+    pub fn doubt(&self, has_semicolons: bool) -> Option<(Option<usize>, String)> {
         let is_decimal =
             [(self.shown[0] || !has_semicolons) && !self.shown[1], self.shown[1] && !self.shown[0]];
+        if let Some(mark) = self.groups.filter(|&mark| self.shown[mark]) {
+            return Some((
+                None,
+                format!(
+                    "its {}s mark decimals in some numbers and thousands in others; save the table without thousands separators",
+                    MARKS[mark].1
+                ),
+            ));
+        }
         let mark = (0..2).find(|&mark| self.doubtful[mark].is_some() && !is_decimal[mark])?;
         let (line, cell) = self.doubtful[mark].as_ref()?;
         let cause = format!("{cell} is ambiguous: its {} may mark decimals or thousands", MARKS[mark].1);
         Some((
-            *line,
+            Some(*line),
             format!("{cause}; save the table without thousands separators, and with one more decimal"),
         ))
     }

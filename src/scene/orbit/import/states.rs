@@ -12,6 +12,8 @@ use crate::text::from_spreadsheet;
 
 pub const HEADER: &str = "name,mass,x,y,z,vx,vy,vz";
 
+const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale"];
+
 /// The units that a heading may name, in SI units.
 type Units = &'static [(&'static str, f64)];
 const MASSES: Units = &[("kg", 1.0)];
@@ -59,6 +61,14 @@ pub fn read(table: &Table, gravity_constant: f64, progress: &Progress) -> Result
         body.check(gravity_constant).map_err(|refusal| refusal.0)?;
         Ok((time.map_or(Ok(0.0), |time| row.number(time))?, Found { line: row.line, body }))
     })?;
+
+    if let [_, _, .., (_, Found { line, body })] = rows.as_slice()
+        && TOTALS.iter().any(|word| body.name.trim_end_matches(':').eq_ignore_ascii_case(word))
+    {
+        let problem =
+            "this looks like a spreadsheet's row of totals; remove it, or give the body another name";
+        return Err(SceneError::new(table.path, problem).at_line(*line));
+    }
 
     // The output of a run lists every body at several times.
     let last = rows.iter().map(|(time, _)| *time).fold(f64::NEG_INFINITY, f64::max);

@@ -112,10 +112,32 @@ impl<'a> Table<'a> {
                 "it has more than the limit of {MAX_ROWS} rows; split it, or keep fewer"
             )));
         }
+        let mut numbers = Numbers::default();
+        let mut rows = self.each_row(&mut numbers, progress, &mut read)?;
+        if let Some(wiser) = numbers.on_second_thought() {
+            numbers = wiser;
+            rows = self.each_row(&mut numbers, progress, &mut read)?;
+        }
+        match numbers.doubt(self.separator == b';') {
+            Some((line, problem)) => Err(SceneError { line, ..error(problem) }),
+            None if rows.is_empty() => {
+                Err(self.error("there are no rows under the header; add one for each body"))
+            }
+            None => Ok(rows),
+        }
+    }
+
+    fn each_row<T>(
+        &self,
+        numbers: &mut Numbers,
+        progress: &Progress,
+        read: &mut impl FnMut(&mut Row) -> Result<T, String>,
+    ) -> Result<Vec<T>, SceneError> {
+        let error = |problem: String| SceneError::new(self.path, problem);
         let width =
             self.headings.iter().rposition(|heading| !heading.name.is_empty()).map_or(0, |last| last + 1);
         let (mut reader, mut record) = (reader(self.text, self.separator), StringRecord::new());
-        let (mut numbers, mut rows) = (Numbers::default(), Vec::new());
+        let mut rows = Vec::new();
         let (mut line, mut counted) = (self.header_line, 0);
         while reader.read_record(&mut record).map_err(|cause| error(cause.to_string()))? {
             // The reader places a record before the empty lines that lead up to it.
@@ -135,25 +157,22 @@ impl<'a> Table<'a> {
                 let remedy = "put names and decimal commas in quotes if they hold the separator";
                 Err(format!("this row has {used} cells under {width} headings; {remedy}"))
             } else {
-                read(&mut Row { line, cells, numbers: &mut numbers })
+                read(&mut Row { line, cells, numbers })
             };
             rows.push(outcome.map_err(|problem| error(problem).at_line(line))?);
         }
-        match numbers.doubt(self.separator == b';') {
-            Some((line, problem)) => Err(error(problem).at_line(line)),
-            None if rows.is_empty() => {
-                Err(self.error("there are no rows under the header; add one for each body"))
-            }
-            None => Ok(rows),
-        }
+        Ok(rows)
     }
 
     fn holds_no_data(&self, cells: &[&str]) -> bool {
         let is_comment = cells.first().is_some_and(|first| first.starts_with('#'))
             && cells.iter().filter(|cell| cell.ends_with(|c: char| c.is_ascii_digit())).count() < 3;
-        let is_ruler = cells.iter().all(|cell| cell.chars().all(|c| "-=:".contains(c)));
+        let is_ruler =
+            cells.iter().all(|cell| cell.starts_with("```") || cell.chars().all(|c| "-=:".contains(c)));
         let is_header = || {
+            // Building a heading is slow, and a row of data is told by its digits first.
             cells.len() > 2
+                && !cells[1..3].iter().any(|cell| cell.ends_with(|c: char| c.is_ascii_digit()))
                 && cells
                     .iter()
                     .zip(&self.headings)
