@@ -196,7 +196,11 @@ fn cells(record: &StringRecord, separator: u8) -> impl Iterator<Item = &str> {
 }
 
 fn line_breaks(text: &[u8]) -> usize {
-    let count = |mark| text.iter().filter(|&&byte| byte == mark).count();
+    // Counts that fit in a byte are added many at a time.
+    let in_chunk = |chunk: &[u8], mark: u8| {
+        usize::from(chunk.iter().fold(0u8, |sum, &byte| sum.wrapping_add(u8::from(byte == mark))))
+    };
+    let count = |mark| text.chunks(224).map(|chunk| in_chunk(chunk, mark)).sum::<usize>();
     count(b'\n').max(count(b'\r'))
 }
 
