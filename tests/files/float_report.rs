@@ -109,17 +109,36 @@ fn the_ballast_that_is_advised_rights_it_and_much_less_does_not() {
     for (mesh, density) in [(block(0.05, 0.4, 0.05), 300.0), (block(0.5, 0.1, 0.1), 500.0)] {
         let model = model(&mesh);
         let loading = Loading::of_density(&model, density, 1000.0);
-        let mut ballast = report_with(&model, loading).ballast.unwrap();
+        let mut ballast = report_with(&model, loading.clone()).ballast.unwrap();
         assert_close(ballast.at.y, -model.size().y / 2.0, 1e-9);
-        let righted = report_with(&model, Loading { ballast: Some(ballast), ..loading });
+        let righted = report_with(&model, loading.with(ballast));
         assert_eq!(righted.headline(), "It floats upright.");
         assert_close(righted.mass, loading.mass + ballast.mass, 1e-12);
         ballast.mass *= 0.6;
-        assert_eq!(
-            report_with(&model, Loading { ballast: Some(ballast), ..loading }).verdict,
-            Verdict::RollsOver
-        );
+        assert_eq!(report_with(&model, loading.with(ballast)).verdict, Verdict::RollsOver);
     }
+}
+
+#[test]
+fn a_scaled_report_is_that_of_a_scaled_model() {
+    let (small, large) =
+        (report(&block(0.5, 0.1, 0.1), 400.0).scaled(3.0), report(&block(1.5, 0.3, 0.3), 400.0));
+    let figures = |r: &FloatReport| {
+        [
+            r.mass,
+            r.displacement,
+            r.draft,
+            r.freeboard,
+            r.metacentric_height,
+            r.spare_load,
+            r.righting_lever[3][1],
+            r.ballast.unwrap().mass,
+        ]
+    };
+    figures(&small)
+        .into_iter()
+        .zip(figures(&large))
+        .for_each(|(got, expected)| assert_close(got, expected, 1e-6));
 }
 
 #[test]

@@ -66,7 +66,7 @@ impl Pose<'_> {
 
 pub struct Afloat<'a> {
     pub model: &'a Model,
-    ballast: Option<Ballast>,
+    ballast: Vec<Ballast>,
     /// The volume of liquid that weighs as much as the model.
     pub needed: f64,
     centre_of_mass: DVec3,
@@ -79,7 +79,7 @@ impl<'a> Afloat<'a> {
     pub fn new(model: &'a Model, loading: &Loading) -> Self {
         Self {
             model,
-            ballast: loading.ballast,
+            ballast: loading.ballast.clone(),
             needed: (loading.total_mass() / loading.liquid_density).max(1e-9 * model.displaced().volume),
             centre_of_mass: loading.total_centre(),
             along: long_axis(model),
@@ -97,13 +97,17 @@ impl<'a> Afloat<'a> {
 
     /// What is displaced below a surface while some hollows are dry.
     pub fn displaced(&self, surface: Plane, dry: &[&Hollow]) -> Cut {
-        let lump = self.ballast.map_or(Cut::EMPTY, |ballast| ballast.cut(surface));
-        self.model.cut(surface) + dry.iter().map(|hollow| hollow.cut(surface)).sum() + lump
+        let lumps: Cut = self.ballast.iter().map(|lump| lump.cut(surface)).sum();
+        self.model.cut(surface) + dry.iter().map(|hollow| hollow.cut(surface)).sum() + lumps
     }
 
     /// Finds the waterline for an attitude, starting from a point that is thought to lie on it.
     fn pose(&self, up: DVec3, dry: &[&'a Hollow], guess: DVec3) -> Pose<'a> {
-        let reach = self.model.size().length() + self.ballast.map_or(0.0, Ballast::radius);
+        let reach = self
+            .ballast
+            .iter()
+            .map(|lump| lump.at.length() + lump.radius())
+            .fold(self.model.size().length(), f64::max);
         let (mut low, mut high) = (-reach, reach);
         let mut surface = Plane { normal: up, offset: high };
         let mut displaced = self.displaced(surface, dry);
@@ -249,7 +253,7 @@ impl<'a> Afloat<'a> {
 }
 
 impl Ballast {
-    pub(super) fn radius(self) -> f64 {
+    pub fn radius(self) -> f64 {
         (self.mass / Self::DENSITY * 0.75 / std::f64::consts::PI).cbrt()
     }
 

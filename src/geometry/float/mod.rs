@@ -19,11 +19,11 @@ const RIGHTED: f64 = 10.0;
 const STIFFNESS_MARGIN: f64 = 0.02;
 
 /// What a model weighs and what it is put in. Points are in the model's coordinates.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Loading {
     pub mass: f64,
     pub centre_of_mass: DVec3,
-    pub ballast: Option<Ballast>,
+    pub ballast: Vec<Ballast>,
     pub liquid_density: f64,
 }
 
@@ -45,19 +45,22 @@ impl Loading {
         Self {
             mass: density * weighing.volume,
             centre_of_mass: weighing.centre(),
-            ballast: None,
+            ballast: Vec::new(),
             liquid_density,
         }
     }
 
-    pub fn total_mass(&self) -> f64 {
-        self.mass + self.ballast.map_or(0.0, |ballast| ballast.mass)
+    pub fn with(&self, lump: Ballast) -> Self {
+        Self { ballast: [&self.ballast[..], &[lump]].concat(), ..*self }
+    }
+
+    fn total_mass(&self) -> f64 {
+        self.mass + self.ballast.iter().map(|lump| lump.mass).sum::<f64>()
     }
 
     fn total_centre(&self) -> DVec3 {
-        self.ballast.map_or(self.centre_of_mass, |ballast| {
-            self.centre_of_mass.lerp(ballast.at, ballast.mass / self.total_mass())
-        })
+        let moment: DVec3 = self.ballast.iter().map(|lump| (lump.at - self.centre_of_mass) * lump.mass).sum();
+        self.centre_of_mass + moment / self.total_mass()
     }
 }
 
@@ -87,6 +90,8 @@ pub struct FloatReport {
     /// The height of the lowest rim of a dry hollow or, without one, of its highest point.
     pub freeboard: f64,
     pub metacentric_height: f64,
+    /// The surface in the model's coordinates, at no heel; `None` if it is under.
+    pub waterline: Option<Plane>,
     /// How far from upright it ends up.
     pub rest_tilt: f64,
     /// The least heel, to either side, at which a rim dips; `None` if none ever does.
@@ -122,12 +127,31 @@ impl FloatReport {
             draft,
             freeboard: rims.reduce(f64::min).unwrap_or(height - draft),
             metacentric_height: upright.stiffness(afloat.across()),
+            waterline: (!upright.sunk).then_some(upright.surface),
             rest_tilt,
             flooding_angle: flooding_angle(&afloat, &upright, progress)?,
             spare_load,
             righting_lever: righting_lever?,
             ballast: ballast?,
         })
+    }
+
+    /// The report of a model of the same density that is `by` times as long.
+    pub fn scaled(self, by: f64) -> Self {
+        let bulk = by.powi(3);
+        Self {
+            volume: self.volume * bulk,
+            mass: self.mass * bulk,
+            displacement: self.displacement * bulk,
+            draft: self.draft * by,
+            freeboard: self.freeboard * by,
+            metacentric_height: self.metacentric_height * by,
+            waterline: self.waterline.map(|surface| Plane { offset: surface.offset * by, ..surface }),
+            spare_load: self.spare_load * bulk,
+            righting_lever: self.righting_lever.iter().map(|&[heel, lever]| [heel, lever * by]).collect(),
+            ballast: self.ballast.map(|lump| Ballast { mass: lump.mass * bulk, at: lump.at * by }),
+            ..self
+        }
     }
 
     pub fn floats(&self) -> bool {
@@ -209,7 +233,7 @@ fn righting_ballast(
     spare_load: f64,
     progress: &Progress,
 ) -> Result<Option<Ballast>, Cancelled> {
-    if loading.ballast.is_some() || loading.liquid_density >= Ballast::DENSITY {
+    if loading.liquid_density >= Ballast::DENSITY {
         return Ok(None);
     }
     let most = spare_load / (1.0 - loading.liquid_density / Ballast::DENSITY);
@@ -218,14 +242,14 @@ fn righting_ballast(
     // Placed so that the new centre of mass is over the centre of buoyancy, as far as the keel reaches.
     let placed = |mass: f64| {
         let lump = |at| Ballast { mass, at: model.keel_at(at) };
-        let unplaced = Loading { ballast: Some(lump(loading.centre_of_mass)), ..*loading };
+        let unplaced = loading.with(lump(loading.centre_of_mass));
         let afloat = Afloat::new(model, &unplaced);
         let balanced = loading.centre_of_mass - afloat.level().b_to_g * (unplaced.total_mass() / mass);
         lump(balanced.clamp(-0.3 * model.size(), 0.3 * model.size()))
     };
     for most_tilt in [RIGHTED, ROLLED_OVER] {
         let rights = |mass: f64| {
-            let afloat = Afloat::new(model, &Loading { ballast: Some(placed(mass)), ..*loading });
+            let afloat = Afloat::new(model, &loading.with(placed(mass)));
             progress.check()?;
             if least_stiffness(&afloat, &afloat.level()) < 0.0 {
                 return Ok(false);
