@@ -108,6 +108,14 @@ impl Camera {
         self.anchor = anchor;
     }
 
+    /// Swings the whole camera about the anchor's z axis, with no easing, to keep up with a turning frame.
+    pub fn turn_with_world(&mut self, radians: f64) {
+        for pose in [&mut self.now, &mut self.goal] {
+            pose.target = pose.target.rotate_z(radians);
+            pose.yaw += radians;
+        }
+    }
+
     /// Turns about the target, by a drag in points.
     pub fn turn(&mut self, drag: Vec2) {
         let yaw = self.goal.yaw - f64::from(drag.x) * TURN_PER_POINT;

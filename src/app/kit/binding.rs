@@ -2,7 +2,7 @@
 
 use egui::{Button, Context, Event, Key, KeyboardShortcut, ModifierNames, Modifiers, Ui};
 
-use super::widgets;
+use super::{theme, widgets};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Binding<A> {
@@ -76,8 +76,8 @@ impl<A: Copy> Binding<A> {
     }
 
     fn add(&self, ui: &mut Ui, button: Button, standing: Standing) -> Option<A> {
-        let response =
-            ui.add_enabled(standing != Standing::Unavailable, button.selected(standing == Standing::On));
+        let button = button.selected(standing == Standing::On).corner_radius(theme::ROUNDING);
+        let response = ui.add_enabled(standing != Standing::Unavailable, button);
         let tip = match self.shortcut {
             Some(_) => format!("{} ({})", self.tip, self.key_text()),
             None => self.tip.into(),

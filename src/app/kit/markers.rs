@@ -48,10 +48,17 @@ impl Labels {
         self.taken.push(rect);
     }
 
-    /// Writes `text` beside a disc, on the first side that is free. With none free, it is left out.
-    pub fn beside(&mut self, painter: &Painter, centre: Pos2, radius: f32, text: &str, colour: Color32) {
+    /// Writes `text` beside a disc, on the first side that is free, and returns its place if there was one.
+    pub fn beside(
+        &mut self,
+        painter: &Painter,
+        centre: Pos2,
+        radius: f32,
+        text: &str,
+        colour: Color32,
+    ) -> Option<Rect> {
         if !painter.clip_rect().expand(radius).contains(centre) {
-            return;
+            return None;
         }
         let galley = painter.layout_no_wrap(text.into(), FontId::proportional(TEXT_SIZE), colour);
         let sides = [
@@ -73,11 +80,11 @@ impl Labels {
             painter.clip_rect().contains_rect(*place)
                 && !self.taken.iter().any(|other| other.intersects(*place))
         };
-        if let Some(place) = places.into_iter().find(is_free) {
-            self.taken.push(place.expand2(vec2(2.0, 0.0)));
-            let shadow = Color32::from_black_alpha(colour.a() / 4 * 3);
-            painter.galley_with_override_text_color(place.min + Vec2::splat(1.0), galley.clone(), shadow);
-            painter.galley(place.min, galley, colour);
-        }
+        let place = places.into_iter().find(is_free)?;
+        self.taken.push(place.expand2(vec2(2.0, 0.0)));
+        let shadow = Color32::from_black_alpha(colour.a() / 4 * 3);
+        painter.galley_with_override_text_color(place.min + Vec2::splat(1.0), galley.clone(), shadow);
+        painter.galley(place.min, galley, colour);
+        Some(place)
     }
 }

@@ -23,6 +23,7 @@ pub const BORDER: Color32 = Color32::from_rgb(46, 55, 74);
 const CONTROL: Color32 = Color32::from_rgb(34, 41, 57);
 const CHOSEN: Color32 = Color32::from_rgb(28, 84, 126);
 
+pub const ROUNDING: CornerRadius = CornerRadius::same(5);
 /// The space between a floating panel and the edge of the picture.
 pub const GAP: f32 = 8.0;
 
@@ -58,7 +59,7 @@ pub fn install(ctx: &Context) {
         visuals.window_shadow = Shadow::NONE;
         visuals.popup_shadow = Shadow::NONE;
         visuals.selection.bg_fill = CHOSEN;
-        visuals.selection.stroke = Stroke::new(1.0_f32, Color32::WHITE);
+        visuals.selection.stroke = Stroke::new(0.0_f32, Color32::WHITE);
         visuals.slider_trailing_fill = true;
         visuals.warn_fg_color = ORANGE;
         visuals.error_fg_color = RED;
@@ -75,7 +76,7 @@ pub fn install(ctx: &Context) {
             state.bg_fill = fill;
             state.weak_bg_fill = fill;
             state.fg_stroke.color = TEXT;
-            state.corner_radius = CornerRadius::same(5);
+            state.corner_radius = ROUNDING;
             state.expansion = 0.0;
         }
         widgets.hovered.bg_stroke.color = FAINT.gamma_multiply(0.5);

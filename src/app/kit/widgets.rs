@@ -37,7 +37,10 @@ pub fn palette_button(
     name: &str,
     tip: &str,
 ) -> Response {
-    let button = Button::new(icon.into().size(18.0)).selected(chosen).min_size(vec2(32.0, 30.0));
+    let button = Button::new(icon.into().size(18.0))
+        .selected(chosen)
+        .corner_radius(theme::ROUNDING)
+        .min_size(vec2(32.0, 30.0));
     named(ui.add(button), name, &format!("{name}: {tip}"))
 }
 

@@ -172,9 +172,9 @@ impl<V: View> Pane<V> {
 
     /// Acts on the keys of the shared commands and of the view's own.
     pub fn read_keys(&mut self, ctx: &Context) {
-        // While the button is down, Esc belongs to the gesture.
-        let is_free =
-            |binding: &&Binding<Control>| !(binding.action == Control::Deselect && self.recogniser.is_held());
+        // While the button is down or nothing is selected, Esc is left to the gesture and the view.
+        let can_deselect = self.selected.is_some() && !self.recogniser.is_held();
+        let is_free = |binding: &&Binding<Control>| binding.action != Control::Deselect || can_deselect;
         for control in binding::pressed(ctx, CONTROLS.all().chain(&ALTERNATIVES).filter(is_free)) {
             self.control(ctx, control);
         }

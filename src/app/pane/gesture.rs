@@ -53,6 +53,8 @@ pub struct Recogniser {
 #[derive(Default)]
 pub struct Recognised {
     pub gestures: Vec<Gesture>,
+    /// Factors for the camera's distance, each with the place of the pointer.
+    pub zooms: Vec<(f64, Pos2)>,
     /// The picture was pressed or zoomed.
     pub touched: bool,
 }
@@ -105,7 +107,7 @@ impl Recogniser {
                         found.gestures.push(Gesture::Wheel(notches));
                     } else if is_free(self.pointer) {
                         found.touched = true;
-                        camera.zoom(ZOOM_PER_NOTCH.powf(notches.into()), self.pointer, rect);
+                        found.zooms.push((ZOOM_PER_NOTCH.powf(notches.into()), self.pointer));
                     }
                     None
                 }

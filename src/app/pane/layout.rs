@@ -1,6 +1,8 @@
 //! Where a pane's parts go: the picture, the panels over it and the bars under it.
 
-use egui::{Align2, Area, Color32, Context, FontId, Id, Painter, Rect, TopBottomPanel, Ui, pos2, vec2};
+use egui::{
+    Align2, Area, Color32, Context, FontId, Id, LayerId, Order, Painter, Rect, TopBottomPanel, Ui, pos2, vec2,
+};
 use egui_phosphor::regular as icon;
 
 use super::{Pane, Tick, View, controls};
@@ -35,7 +37,8 @@ impl<V: View> Pane<V> {
 
         self.covered = self.panels(ctx, id, fills_window);
         let painter = ui.painter_at(self.rect);
-        let captions = self.captions(ctx, &painter);
+        let on_top = painter.clone().with_layer_id(LayerId::new(Order::Background, id.with("captions")));
+        let captions = self.captions(ctx, &on_top);
         self.covered.extend(captions);
         self.on_stage(ctx, |view, stage| view.overlay(&painter, stage));
         if tick.shows_first_hint && !self.recogniser.is_held() {
@@ -61,6 +64,9 @@ impl<V: View> Pane<V> {
             ctx.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
         let is_pressed = pressed_at.is_some_and(|at| whole.contains(at)) && !super::is_menu_open(ctx);
         self.wishes.to_be_active |= found.touched || is_pressed;
+        for (factor, pointer) in found.zooms {
+            self.on_stage(ctx, |view, stage| view.zoom(factor, pointer, stage));
+        }
         for gesture in found.gestures {
             self.on_stage(ctx, |view, stage| view.gesture(gesture, stage));
         }

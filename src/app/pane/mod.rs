@@ -165,6 +165,7 @@ impl<V: View> Pane<V> {
                     self.wishes.has_thrown = true;
                 }
                 Request::Pause(paused) => self.timeline.paused = paused,
+                Request::Open(scene) => self.open(ctx, *scene),
             }
         }
         result

@@ -45,7 +45,7 @@ impl<V: View> Pane<V> {
         self.control_button(ui, controls::STEP);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             self.speed_control(ui);
-            fixed_label(ui, 108.0, V::time_text(self.world()).into(), "The world's time");
+            fixed_label(ui, 116.0, V::time_text(self.world()).into(), "The world's time");
             self.rewind_slider(ui);
         });
     }

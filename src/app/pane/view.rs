@@ -58,6 +58,11 @@ pub trait View: Default + 'static {
 
     fn gesture(&mut self, gesture: Gesture, stage: &mut Stage<Self>);
 
+    /// The wheel asks for the camera's distance to be multiplied by `factor`.
+    fn zoom(&mut self, factor: f64, pointer: Pos2, stage: &mut Stage<Self>) {
+        stage.camera.zoom(factor, pointer, stage.rect);
+    }
+
     fn standing(&self, action: Self::Action, stage: &Stage<Self>) -> Standing;
 
     fn perform(&mut self, action: Self::Action, stage: &mut Stage<Self>);
@@ -186,6 +191,7 @@ pub(super) enum Request<W: World> {
     Edit(Edit<W>, Undo),
     Threw(BodyId),
     Pause(bool),
+    Open(Box<Scene<W>>),
 }
 
 impl<V: View> Stage<'_, V> {
@@ -205,6 +211,11 @@ impl<V: View> Stage<'_, V> {
     /// Notes that the user has thrown or dropped this body: it is recorded for plots, and the first hint goes.
     pub fn threw(&mut self, body: BodyId) {
         self.requests.push(Request::Threw(body));
+    }
+
+    /// Puts another scene in this one's place.
+    pub fn open(&mut self, scene: Scene<V::World>) {
+        self.requests.push(Request::Open(Box::new(scene)));
     }
 
     pub fn set_paused(&mut self, paused: bool) {

@@ -174,7 +174,8 @@ impl Forecast {
         self.predict_until(subject, self.horizon, progress)
     }
 
-    pub(super) fn predict_until(
+    /// Like [`Self::predict`], but only as far as `time`.
+    pub fn predict_until(
         &self,
         subject: &Subject,
         time: f64,
