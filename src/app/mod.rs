@@ -2,5 +2,6 @@
 
 pub mod camera;
 pub mod kit;
+pub mod orbit_view;
 pub mod pane;
 pub mod render;

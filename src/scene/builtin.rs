@@ -1,6 +1,7 @@
 //! The scenes that are embedded in the program.
 
-use super::WorldKind;
+use super::{Scene, SceneError, WorldKind};
+use crate::sim::orbit::OrbitWorld;
 
 /// An ordinary scene file from `assets/scenes`.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +35,23 @@ pub fn all() -> impl Iterator<Item = Builtin> {
     ORBIT.iter().chain(TANK).copied()
 }
 
+/// The scene that the window starts with.
+pub fn default(kind: WorldKind) -> Builtin {
+    match kind {
+        WorldKind::Orbit => ORBIT[0],
+        WorldKind::Tank => TANK[0],
+    }
+}
+
 pub fn find(name: &str) -> Option<Builtin> {
     all().find(|scene| scene.name.eq_ignore_ascii_case(name))
+}
+
+/// The built-in solar system, at another date than today.
+pub fn solar_system_at(date: &str) -> Result<Scene<OrbitWorld>, SceneError> {
+    let today = include_str!("../../assets/scenes/orbit/solar-system.toml");
+    let text = today.replace("\"today\"", &toml::Value::from(date).to_string());
+    let mut scene = Scene::from_text(&text, "solar-system")?;
+    scene.about.title = Some("The solar system".into());
+    Ok(scene)
 }
