@@ -6,6 +6,7 @@ mod float;
 mod orbit_output;
 mod output;
 mod run;
+mod tank_output;
 mod times;
 
 pub use arguments::{Arguments, Command, SteppingArguments, WindowArguments};

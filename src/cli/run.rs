@@ -14,6 +14,7 @@ use crate::progress::Progress;
 use crate::scene::{Document, SceneError, SceneWorld, WorldKind};
 use crate::sim::Refusal;
 use crate::sim::orbit::OrbitWorld;
+use crate::sim::tank::TankWorld;
 use crate::text::significant;
 
 /// The most frames in one run.
@@ -73,7 +74,7 @@ impl RunArguments {
         match document.kind() {
             WorldKind::Orbit => self.run::<OrbitWorld>(document),
 
-            WorldKind::Tank => Err(Failure::input("no tank world")),
+            WorldKind::Tank => self.run::<TankWorld>(document),
         }
     }
 

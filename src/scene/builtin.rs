@@ -28,7 +28,7 @@ const ORBIT: &[Builtin] = scenes!(Orbit in "orbit":
 );
 
 /// The first is the one that the window starts with.
-const TANK: &[Builtin] = scenes!(Tank in "tank":);
+const TANK: &[Builtin] = scenes!(Tank in "tank": "pool");
 
 /// Every built-in scene, in the gallery's order.
 pub fn all() -> impl Iterator<Item = Builtin> {

@@ -8,6 +8,7 @@ pub mod model;
 pub mod orbit;
 mod source;
 mod syntax;
+pub mod tank;
 
 use std::path::Path;
 

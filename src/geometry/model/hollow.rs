@@ -69,6 +69,11 @@ impl Hollow {
         self.edge_points.iter().copied().min_by(|a, b| a.dot(up).total_cmp(&b.dot(up))).unwrap_or_default()
     }
 
+    /// The least of `up · x` over the hollow.
+    pub fn lowest(&self, up: DVec3) -> f64 {
+        self.solid.lowest(up)
+    }
+
     pub fn contains(&self, point: DVec3) -> bool {
         self.solid.contains(point)
     }

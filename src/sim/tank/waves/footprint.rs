@@ -1,0 +1,91 @@
+//! The patch of surface through which a part feels the waves and makes them.
+//!
+//! The part sees the plane that fits the waves best over the patch. The volume that its motion displaces,
+//! and that volume's sideways moment, go back through the same points with the same weights. The two are
+//! adjoint, so what the waves gain the body pays for; and the moment makes the wake.
+
+use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
+
+use super::{SMOOTHING_CELLS, Waves};
+use crate::geometry::Plane;
+
+const MOST_POINTS_A_SIDE: f64 = 16.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    centre: DVec2,
+    /// The Cholesky factor of the patch's covariance: its first column, and the rest of its second.
+    first_axis: DVec2,
+    second_axis: f64,
+    points: [u8; 2],
+    /// Waves fade with depth: the share of their slope that reaches the part.
+    reach: f64,
+}
+
+impl Footprint {
+    /// For a box of `size`, turned by `turn`, with its centre at `centre`. `None` if no wave reaches it.
+    pub fn new(waves: &Waves, level: f64, centre: DVec3, turn: &DMat3, size: DVec3) -> Option<Self> {
+        let smoothing = SMOOTHING_CELLS * waves.basis.cell.max_element();
+        let variance = size * size / 12.0;
+        let (along_x, along_z, least) = (turn.row(0), turn.row(2), (smoothing / 3.0).powi(2));
+        let width = (variance.dot(along_x * along_x) + least).sqrt();
+        let first_axis = DVec2::new(width, variance.dot(along_x * along_z) / width);
+        let second_axis = (variance.dot(along_z * along_z) + least - first_axis.y.powi(2)).max(least).sqrt();
+
+        let depth = level - centre.y;
+        let fading = 2.5 * (width * second_axis + smoothing * smoothing).sqrt();
+        if depth > 4.0 * fading + size.length() / 2.0 {
+            return None;
+        }
+        let count =
+            |spread: f64| (spread * 3f64.sqrt() / smoothing + 1.0).clamp(2.0, MOST_POINTS_A_SIDE) as u8;
+        Some(Self {
+            centre: centre.xz(),
+            first_axis,
+            second_axis,
+            points: [count(first_axis.length()), count(second_axis)],
+            reach: (-depth.max(0.0) / fading).exp(),
+        })
+    }
+
+    /// The surface as the part feels it.
+    pub fn surface(&self, waves: &Waves, level: f64) -> Plane {
+        if waves.calm {
+            return Plane::level(level);
+        }
+        let (mut mean, mut lean) = (0.0, DVec2::ZERO);
+        self.for_each_point(|point, offset, weight| {
+            let height = waves.height_at(point) * weight;
+            mean += height;
+            lean += offset * height;
+        });
+        let along_z = lean.y / self.second_axis;
+        let slope =
+            DVec2::new((lean.x - self.first_axis.y * along_z) / self.first_axis.x, along_z) * self.reach;
+        let point = DVec3::new(self.centre.x, level + mean, self.centre.y);
+        Plane::through(point, DVec3::new(-slope.x, 1.0, -slope.y).normalize())
+    }
+
+    /// Makes the waves of a change in displaced volume, and in that volume's moment about the origin.
+    pub fn disturb(&self, waves: &mut Waves, volume: f64, moment: DVec3) {
+        let moment = (moment.xz() - self.centre * volume) * self.reach;
+        let first = moment.x / self.first_axis.x;
+        let lean = DVec2::new(first, (moment.y - self.first_axis.y * first) / self.second_axis);
+        self.for_each_point(|point, offset, weight| waves.push(point, (volume + lean.dot(offset)) * weight));
+    }
+
+    /// Visits each point, with its offset in standard deviations along the two axes, and its weight.
+    fn for_each_point(&self, mut visit: impl FnMut(DVec2, DVec2, f64)) {
+        let counts = DVec2::from(self.points.map(f64::from));
+        let spacing = (12.0 / (counts * counts - 1.0)).map(f64::sqrt);
+        let weight = 1.0 / counts.element_product();
+        for j in 0..self.points[1] {
+            for i in 0..self.points[0] {
+                let offset = (DVec2::new(i.into(), j.into()) - (counts - 1.0) / 2.0) * spacing;
+                let point =
+                    self.centre + self.first_axis * offset.x + DVec2::Y * (self.second_axis * offset.y);
+                visit(point, offset, weight);
+            }
+        }
+    }
+}
