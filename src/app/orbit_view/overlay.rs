@@ -7,7 +7,7 @@ use super::colours::{GAIN_SCALE, SPEED_SCALE};
 use super::gestures::Target;
 use super::shown::{Figure, Shown};
 use super::units::Units;
-use super::viewpoint::{Now, natural_frame, origin_of};
+use super::viewpoint::{Now, natural_frame};
 use super::{OrbitView, Stage, marks};
 use crate::app::kit::markers::{self, Labels};
 use crate::app::kit::theme;
