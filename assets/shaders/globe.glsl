@@ -54,7 +54,7 @@ void main() {
 #else
     vec4 ground = surface_at(normal);
     float sun = dot(normal, light);
-    float day = smoothstep(-0.08, 0.22, sun) * (0.5 + 0.62 * max(sun, 0.0));
+    float day = smoothstep(-0.08, 0.22, sun) * (0.5 + night + 0.5 * max(sun, 0.0));
     vec3 halfway = normalize(light - ray);
     float glint = max(dot(normal, halfway), 0.0);
     glint *= glint; glint *= glint; glint *= glint; glint *= glint; glint *= glint; glint *= glint;

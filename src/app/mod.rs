@@ -5,3 +5,4 @@ pub mod kit;
 pub mod orbit_view;
 pub mod pane;
 pub mod render;
+pub mod tank_view;

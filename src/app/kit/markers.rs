@@ -57,11 +57,28 @@ impl Labels {
         text: &str,
         colour: Color32,
     ) -> Option<Rect> {
+        self.place(Align2::LEFT_CENTER, painter, (centre, radius), text, colour)
+    }
+
+    /// Like [`Labels::beside`], but above a point if that is free.
+    pub fn above(&mut self, painter: &Painter, at: Pos2, text: &str, colour: Color32) -> Option<Rect> {
+        self.place(Align2::CENTER_BOTTOM, painter, (at, 0.0), text, colour)
+    }
+
+    fn place(
+        &mut self,
+        first: Align2,
+        painter: &Painter,
+        (centre, radius): (Pos2, f32),
+        text: &str,
+        colour: Color32,
+    ) -> Option<Rect> {
         if !painter.clip_rect().expand(radius).contains(centre) {
             return None;
         }
         let galley = painter.layout_no_wrap(text.into(), FontId::proportional(TEXT_SIZE), colour);
         let sides = [
+            first,
             Align2::LEFT_CENTER,
             Align2::RIGHT_CENTER,
             Align2::CENTER_TOP,

@@ -191,7 +191,7 @@ impl<'a> Placed<'a> {
             tint,
             air,
             // A small globe's night side is lighter, so that it still reads as a disc.
-            night: 0.1 + 0.3 / (1.0 + self.pixels / view.pixels_per_point / 12.0),
+            night: 0.1 + 0.45 / (1.0 + (self.pixels / view.pixels_per_point / 11.0).powi(2)),
             opacity: opacity(self.globe),
         }
     }

@@ -89,16 +89,13 @@ pub fn cylinder(sides: usize) -> Triangles<Vertex> {
 #[derive(Debug)]
 pub struct Sculpture {
     pub(super) triangles: Triangles<Vertex>,
-    pub centre: Vec3,
-    pub half_size: Vec3,
 }
 
 impl Sculpture {
-    /// `in_hollow` tells whether a point beside the surface lies in an open hollow.
-    pub fn new(mesh: &Mesh, in_hollow: impl Fn(DVec3) -> bool) -> Self {
-        let bounds = mesh.bounds();
-        let clearance = bounds.size().length() * 2e-3;
-        let half_size = (bounds.size() / 2.0).max(DVec3::splat(clearance * 1e-3));
+    /// For a mesh that fills a box of `size` about the origin. `in_hollow` tells whether a point beside
+    /// its surface lies in an open hollow.
+    pub fn new(mesh: &Mesh, size: DVec3, in_hollow: impl Fn(DVec3) -> bool) -> Self {
+        let (half_size, clearance) = (size / 2.0, size.length() * 2e-3);
         let areas: Vec<DVec3> = mesh.corners().map(area_vector).collect();
         let mut faces_at = vec![Vec::new(); mesh.vertices.len()];
         for (triangle, area) in mesh.triangles.iter().zip(&areas) {
@@ -122,7 +119,7 @@ impl Sculpture {
                 let key = (corner, inner, (normal * 64.0).as_i8vec3());
                 triangles.indices.push(*made.entry(key).or_insert_with(|| {
                     triangles.vertices.push(Vertex {
-                        position: ((mesh.vertices[corner as usize] - bounds.centre()) / half_size).as_vec3(),
+                        position: (mesh.vertices[corner as usize] / half_size).as_vec3(),
                         normal: (normal * half_size).normalize().as_vec3(),
                         inset: Vec3::ZERO,
                         paint: if inner { Color32::WHITE } else { OUTER },
@@ -131,7 +128,7 @@ impl Sculpture {
                 }));
             }
         }
-        Self { triangles, centre: bounds.centre().as_vec3(), half_size: half_size.as_vec3() }
+        Self { triangles }
     }
 }
 

@@ -99,21 +99,6 @@ pub struct Solid {
     pub shelter: Shelter,
 }
 
-impl Solid {
-    /// Upright, in the open and with no highlight.
-    pub fn new(form: Form, centre: Vec3, half_size: Vec3, finish: Finish) -> Self {
-        Self {
-            form,
-            centre,
-            rotation: Quat::IDENTITY,
-            half_size,
-            finish,
-            highlight: 0.0,
-            shelter: Shelter::Open,
-        }
-    }
-}
-
 /// What a hull keeps the tank's liquid from. The heights are those of its flood water.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shelter {
