@@ -1,5 +1,6 @@
 //! Scene files, built-in scenes and importers.
 
+mod any;
 pub mod builtin;
 mod document;
 mod error;
@@ -15,6 +16,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use any::AnyScene;
 pub use document::{Document, FORMAT};
 pub use error::SceneError;
 pub use source::Source;
