@@ -3,6 +3,8 @@
 //! Imports point down this order and never back: `app` and `cli`, [`timeline`], [`scene`], [`sim`],
 //! [`geometry`].
 
+#![warn(clippy::unwrap_used)]
+
 #[cfg(feature = "window")]
 pub mod app;
 pub mod cli;

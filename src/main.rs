@@ -14,6 +14,20 @@ fn main() -> ExitCode {
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
+#[cfg(feature = "window")]
+fn open_window(arguments: WindowArguments) -> Result<(), Failure> {
+    use flingbox::app::platform::{self, Shot, WindowOptions};
+    use flingbox::app::shell::{App, Folders, Launch};
+
+    let WindowArguments { files, stepping, size, screenshot, frames } = arguments;
+    let shot = screenshot.map(|path| Shot { path, frames });
+    // A screenshot neither depends on the user's settings nor touches their saved worlds.
+    let folders = Folders::of_user().filter(|_| shot.is_none());
+    let app = App::new(&Launch { files, method: stepping.method, substeps: stepping.substeps, folders })?;
+    platform::run(app, WindowOptions { size, shot }).map_err(Failure::input)
+}
+
+#[cfg(not(feature = "window"))]
 fn open_window(_: WindowArguments) -> Result<(), Failure> {
     Err(Failure::input("this build has no window; use `flingbox run`, or build with the `window` feature"))
 }

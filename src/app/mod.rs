@@ -4,5 +4,7 @@ pub mod camera;
 pub mod kit;
 pub mod orbit_view;
 pub mod pane;
+pub mod platform;
 pub mod render;
+pub mod shell;
 pub mod tank_view;

@@ -1,5 +1,4 @@
 //! People's own files: models, the float report and tables of orbits. Every file is generated here.
-#![allow(clippy::unwrap_used)]
 
 mod float_command;
 mod float_report;
