@@ -1,0 +1,8 @@
+//! The window's panels and gestures, played through `egui_kittest`. No display is needed.
+
+#![cfg(feature = "window")]
+
+mod driver;
+mod monkey;
+mod orbit_panels;
+mod shell;
