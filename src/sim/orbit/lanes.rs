@@ -1,6 +1,6 @@
 //! Eight vectors at once. Everything here is inlined into the caller's choice of instruction set.
 
-use std::ops::{Add, Sub};
+use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f64x8};
@@ -41,6 +41,11 @@ pub fn load<S: Simd>(simd: S, values: [f64; LANES]) -> f64x8<S> {
 #[inline(always)]
 pub fn splat<S: Simd>(simd: S, value: f64) -> f64x8<S> {
     f64x8::splat(simd, value)
+}
+
+#[inline(always)]
+pub fn last<S: Simd>(values: f64x8<S>) -> f64 {
+    values.split().1.split().1[1]
 }
 
 /// Eight vectors in registers.
@@ -96,6 +101,11 @@ impl<S: Simd> Lanes<S> {
     }
 
     #[inline(always)]
+    pub fn last(self) -> DVec3 {
+        DVec3::new(last(self.x), last(self.y), last(self.z))
+    }
+
+    #[inline(always)]
     pub fn sum(self) -> DVec3 {
         DVec3::new(self.x.reduce_sum(), self.y.reduce_sum(), self.z.reduce_sum())
     }
@@ -107,6 +117,15 @@ impl<S: Simd> Add for Lanes<S> {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+}
+
+impl<S: Simd> Mul<f64x8<S>> for Lanes<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factors: f64x8<S>) -> Self {
+        Self { x: self.x * factors, y: self.y * factors, z: self.z * factors }
     }
 }
 

@@ -59,11 +59,10 @@ impl Probe {
     }
 }
 
-/// One probe with all that belongs to it, lent out to be stepped.
+/// One probe with its label, lent out to be stepped.
 pub struct Traveller<'a> {
     pub probe: &'a mut Probe,
     pub label: &'a Label,
-    pub curve: &'a mut Curve,
 }
 
 impl Traveller<'_> {
@@ -88,18 +87,14 @@ pub struct Block {
 }
 
 impl Block {
-    /// Lends out each probe in turn, and removes those for which `step` says false.
-    pub fn step_each(&mut self, mut step: impl FnMut(Traveller) -> bool) {
-        self.curves.resize(self.probes.len(), Curve::default());
-        let mut index = 0;
-        while index < self.probes.len() {
-            let (probe, curve) = (&mut self.probes[index], &mut self.curves[index]);
-            if step(Traveller { probe, label: &self.labels[index], curve }) {
-                index += 1;
-            } else {
-                self.remove(index);
-            }
-        }
+    /// Removes the probes that have hit something.
+    pub fn remove_all(&mut self, mut indices: Vec<usize>) {
+        indices.sort_unstable();
+        indices.into_iter().rev().for_each(|index| drop(self.remove(index)));
+    }
+
+    pub fn traveller(&mut self, index: usize) -> Traveller<'_> {
+        Traveller { probe: &mut self.probes[index], label: &self.labels[index] }
     }
 
     fn remove(&mut self, index: usize) -> Probe {

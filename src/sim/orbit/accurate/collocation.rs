@@ -7,10 +7,10 @@
 use std::ops::{Add, Mul, Sub};
 use std::sync::LazyLock;
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, f64x8};
 use glam::DVec3;
 
-use crate::sim::orbit::lanes::{LANES, Lanes, Packed, load};
+use crate::sim::orbit::lanes::{LANES, Lanes, Packed, load, splat};
 use crate::sim::orbit::{Sample, State};
 
 pub const NODES: usize = LANES;
@@ -18,8 +18,21 @@ pub const NODES: usize = LANES;
 /// The widest gap between two nodes, as a share of the step.
 pub const WIDEST_GAP: f64 = 0.1835;
 
-/// About how much of an error in the pull one more sweep leaves, over `G M step² / distance³`.
-pub const CONTRACTION: f64 = 0.05;
+/// A step whose sweeps have not settled by then is too long.
+pub const MOST_SWEEPS: u32 = 30;
+
+/// A loop over the nodes, written out. The compiler leaves these rolled up, at half the speed.
+macro_rules! unrolled {
+    (|$index:ident| $body:expr) => {
+        unrolled!(@ $index, $body, 0 1 2 3 4 5 6 7)
+    };
+    (@ $index:ident, $body:expr, $($value:literal)*) => {{
+        $({
+            let $index: usize = $value;
+            $body;
+        })*
+    }};
+}
 
 /// Row `j` holds what a unit of acceleration at node `j` adds to each of eight results.
 #[repr(align(32))]
@@ -28,9 +41,7 @@ pub struct Matrix([[f64; NODES]; NODES]);
 impl Matrix {
     #[inline(always)]
     pub fn apply<S: Simd>(&self, simd: S, accelerations: &Packed, mut sum: Lanes<S>) -> Lanes<S> {
-        for node in 0..NODES {
-            sum = sum.plus_each(accelerations.get(node), load(simd, self.0[node]));
-        }
+        unrolled!(|node| sum = sum.plus_each(accelerations.get(node), load(simd, self.0[node])));
         sum
     }
 }
@@ -41,6 +52,15 @@ pub struct Tables {
     /// Gives the displacements at the nodes.
     pub to_displacements: Matrix,
     to_legendre: Matrix,
+    to_last_term: [f64; NODES],
+}
+
+impl Tables {
+    /// The last Legendre coefficient of the polynomial through these values.
+    #[inline(always)]
+    pub fn last_term<S: Simd>(&self, simd: S, values: Lanes<S>) -> DVec3 {
+        (values * load(simd, self.to_last_term)).sum()
+    }
 }
 
 pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
@@ -56,7 +76,13 @@ pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     let to_displacements = to_legendre.map(|coefficients: [f64; NODES]| {
         nodes.map(|node| Basis::at(node).twice.iter().zip(coefficients).map(|(a, b)| a * b).sum())
     });
-    Tables { nodes, to_displacements: Matrix(to_displacements), to_legendre: Matrix(to_legendre) }
+    let to_last_term = to_legendre.map(|coefficients| coefficients[NODES - 1]);
+    Tables {
+        nodes,
+        to_displacements: Matrix(to_displacements),
+        to_legendre: Matrix(to_legendre),
+        to_last_term,
+    }
 });
 
 /// The derivative of the polynomial whose roots are the nodes.
@@ -74,24 +100,26 @@ pub trait Number:
 impl<T> Number for T where T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T> + Mul<f64, Output = T>
 {}
 
+/// The Legendre polynomials at `u`, times `scale`.
 #[inline(always)]
-fn legendre<T: Number>(u: T, one: T) -> [T; NODES + 2] {
-    let mut values = [one; NODES + 2];
-    values[1] = u;
-    for degree in 1..=NODES {
-        let lag = degree as f64 / (degree + 1) as f64;
-        values[degree + 1] = u * (1.0 + lag) * values[degree] - values[degree - 1] * lag;
-    }
+fn legendre<T: Number>(u: T, scale: T) -> [T; NODES + 2] {
+    let mut values = [scale; NODES + 2];
+    values[1] = u * scale;
+    unrolled!(|below| {
+        let lag = (below + 1) as f64 / (below + 2) as f64;
+        values[below + 2] = u * (1.0 + lag) * values[below + 1] - values[below] * lag;
+    });
     values
 }
 
 /// From the Legendre polynomials or their integrals, the next integrals from the step's start.
 #[inline(always)]
-fn integrate<T: Number, const N: usize>(values: &[T]) -> [T; N] {
-    let mut integrals = [(values[0] + values[1]) * 0.5; N];
-    for degree in 1..N {
-        integrals[degree] = (values[degree + 1] - values[degree - 1]) * (0.5 / (2 * degree + 1) as f64);
-    }
+fn integrate<T: Number>(values: &[T; NODES + 2]) -> [T; NODES + 2] {
+    // The last has nothing to be worked out from, and is not used.
+    let mut integrals = [(values[0] + values[1]) * 0.5; NODES + 2];
+    unrolled!(
+        |below| integrals[below + 1] = (values[below + 2] - values[below]) * (0.5 / (2 * below + 3) as f64)
+    );
     integrals
 }
 
@@ -99,15 +127,15 @@ fn integrate<T: Number, const N: usize>(values: &[T]) -> [T; N] {
 pub struct Basis<T = f64> {
     pub share: T,
     plain: [T; NODES + 2],
-    once: [T; NODES + 1],
-    pub twice: [T; NODES],
+    once: [T; NODES + 2],
+    pub twice: [T; NODES + 2],
 }
 
 impl<T: Number> Basis<T> {
     #[inline(always)]
     pub fn new(share: T, one: T) -> Self {
         let plain = legendre(share + share - one, one);
-        let once: [T; NODES + 1] = integrate(&plain);
+        let once = integrate(&plain);
         Self { share, plain, once, twice: integrate(&once) }
     }
 }
@@ -119,6 +147,24 @@ impl Basis {
     }
 }
 
+/// How long a step is against the one before it, whose curve gives its first guess.
+#[derive(Clone, Copy, Debug)]
+pub struct Guess(f64);
+
+impl Guess {
+    /// `None` if the `last` step is too short to go by.
+    #[inline]
+    pub fn after(last: f64, step: f64) -> Option<Self> {
+        (step < 2.5 * last).then(|| Self(step / last))
+    }
+
+    /// What each Legendre coefficient of the old curve adds at the new nodes.
+    #[inline(always)]
+    pub fn weights<S: Simd>(self, simd: S, tables: &Tables) -> [f64x8<S>; NODES + 2] {
+        legendre(load(simd, tables.nodes) * (2.0 * self.0) + 1.0, splat(simd, self.0 * self.0))
+    }
+}
+
 /// One body's acceleration over one step.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Curve(pub Packed);
@@ -127,6 +173,19 @@ impl Curve {
     #[inline(always)]
     pub fn through<S: Simd>(simd: S, tables: &Tables, accelerations: &Packed) -> Self {
         Self(tables.to_legendre.apply(simd, accelerations, Lanes::zero(simd)).pack())
+    }
+
+    /// The accelerations at the nodes of another step, from [`Guess::weights`].
+    #[inline(always)]
+    pub fn continued<S: Simd>(&self, simd: S, weights: &[f64x8<S>]) -> Packed {
+        self.combine(Lanes::zero(simd), weights).pack()
+    }
+
+    /// Adds the terms, each times its eight weights.
+    #[inline(always)]
+    pub fn combine<S: Simd>(&self, mut sum: Lanes<S>, weights: &[f64x8<S>]) -> Lanes<S> {
+        unrolled!(|degree| sum = sum.plus_each(self.0.get(degree), weights[degree]));
+        sum
     }
 
     /// The square of the last terms' size, which shrinks with the seventh power of the step.
@@ -144,11 +203,9 @@ impl Curve {
 
     #[inline(always)]
     fn sum(&self, weights: &[f64]) -> DVec3 {
-        let dot = |terms: &[f64; NODES]| {
-            let pair = |first: usize| terms[first] * weights[first] + terms[first + 4] * weights[first + 4];
-            (pair(0) + pair(2)) + (pair(1) + pair(3))
-        };
-        DVec3::new(dot(&self.0.0[0]), dot(&self.0.0[1]), dot(&self.0.0[2]))
+        let mut sums = [DVec3::ZERO; 2];
+        unrolled!(|degree| sums[degree % 2] += self.0.get(degree) * weights[degree]);
+        sums[0] + sums[1]
     }
 
     #[inline]
@@ -182,8 +239,14 @@ impl Curve {
 /// What to multiply a step by, if the square of its error is `excess` times what is allowed.
 #[inline(always)]
 pub fn step_factor(excess: f64) -> f64 {
-    if excess.is_nan() { 0.25 } else { excess.sqrt().sqrt().sqrt().sqrt().recip().clamp(0.1, MOST_GROWTH) }
+    // Close to the power -1/16, since a number's bits are close to its logarithm.
+    let one = 1f64.to_bits() as i64;
+    let factor = f64::from_bits((one + (one - excess.abs().to_bits() as i64) / 16) as u64);
+    factor.clamp(0.1, MOST_GROWTH)
 }
+
+/// No step is shorter, so that its square is still a number.
+pub const SHORTEST_TIME: f64 = 1e-100;
 
 pub const MOST_GROWTH: f64 = 4.0;
 

@@ -30,6 +30,9 @@ pub struct Fall {
 }
 
 impl Fall {
+    /// While steps are longer than this share of the age, no dive is deep enough to look at.
+    pub const LONGEST_STEP: f64 = 1e-6;
+
     /// `None` while the integrator can follow.
     pub fn cut_short(&self) -> Option<Dive> {
         let Self { relative, gm, .. } = *self;

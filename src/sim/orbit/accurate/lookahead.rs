@@ -1,9 +1,9 @@
 //! Builds a window: steps the massive bodies until it is full, or up to a burn or a collision.
 
-use super::collocation::{Basis, LEAST_FACTOR};
+use super::collocation::{Basis, Curve, Guess, LEAST_FACTOR, SHORTEST_TIME};
 use super::dive::Dive;
 use super::massive::{Problem, Solver};
-use super::sky;
+
 use super::survey::{Survey, first_step};
 use super::window::{Attractor, Carry, Step, Track, Window};
 use crate::sim::orbit::passes::first_touch;
@@ -11,7 +11,7 @@ use crate::sim::orbit::system::{Pair, System};
 use crate::sim::orbit::{State, Work};
 
 /// The most steps in a window. No probe takes a step longer than its window.
-const MOST_STEPS: usize = 64;
+const MOST_STEPS: usize = 128;
 /// With many bodies a window has fewer steps, so that their pairs add up to about this.
 const PAIRS_PER_WINDOW: usize = 100_000;
 /// The longest step, taken when nothing pulls. A power of two, and longer than any scene's time.
@@ -24,6 +24,9 @@ struct Lookahead {
     system: System,
     residues: Vec<State>,
     next_step: f64,
+    /// Those of the last step, and its length.
+    curves: Vec<Curve>,
+    last_step: f64,
     start_time: f64,
     length: f64,
     steps: Vec<Step>,
@@ -42,6 +45,8 @@ impl Window {
             system: system.clone(),
             residues: carry.residues.clone(),
             next_step: carry.step.unwrap_or_else(|| first_step(system)),
+            curves: vec![Curve::default(); count],
+            last_step: 0.0,
             start_time: system.time,
             length: 0.0,
             steps: Vec::with_capacity(most_steps),
@@ -70,7 +75,7 @@ impl Window {
 
 impl Lookahead {
     fn step(&mut self, burn_time: f64) {
-        let shortest = (SHORTEST_STEP * self.system.time).max(1e-100);
+        let shortest = (SHORTEST_STEP * self.system.time).max(SHORTEST_TIME);
         self.survey.take(
             &self.system,
             &self.residues,
@@ -87,19 +92,18 @@ impl Lookahead {
         loop {
             // Rounded so that the steps add up exactly.
             duration = (self.length + duration) - self.length;
-            let problem = Problem {
-                system: &self.system,
-                residues: &self.residues,
-                survey: &self.survey,
-                step: duration,
-            };
-            let factor = self.solver.solve(problem);
+            let guess = Guess::after(std::mem::take(&mut self.last_step), duration);
+            let (system, residues, survey) = (&self.system, &self.residues, &self.survey);
+            let factor = self
+                .solver
+                .solve(Problem { system, residues, survey, step: duration, guess }, &mut self.curves);
             self.next_step = duration * factor;
             if factor >= LEAST_FACTOR || duration <= 2.0 * shortest {
                 break;
             }
             duration = self.next_step.max(shortest);
         }
+        self.last_step = duration;
         let reaches_burn = duration >= (self.length + until_burn) - self.length;
         let is_whole = self.accept(duration);
         self.system.time = if reaches_burn && is_whole { burn_time } else { self.start_time + self.length };
@@ -108,7 +112,7 @@ impl Lookahead {
     /// Takes the solved step, up to a collision if there is one. Says whether it took it all.
     fn accept(&mut self, duration: f64) -> bool {
         let first = self.tracks.len();
-        let starts = self.system.states.iter().zip(&self.solver.curves);
+        let starts = self.system.states.iter().zip(&self.curves);
         self.tracks.extend(starts.map(|(&start, &curve)| Track { start, curve }));
         self.steps.push(Step { offset: self.length, duration, passing: self.survey.passing.clone() });
         let tracks = &self.tracks[first..];
@@ -132,7 +136,7 @@ impl Lookahead {
             return false;
         }
         for member in 0..self.system.states.len() {
-            let mut change = self.solver.curves[member].change(self.system.states[member].velocity, duration);
+            let mut change = self.curves[member].change(self.system.states[member].velocity, duration);
             change.position += self.residues[member].velocity * duration;
             self.shift(member, change);
         }
@@ -160,23 +164,25 @@ impl Lookahead {
         };
         self.shift(a, (relative - old) * (share_of_second - 1.0));
         self.shift(b, (relative - old) * share_of_second);
+        self.last_step = 0.0;
     }
 
     fn widen_bounds(&mut self) {
         for (index, attractor) in self.attractors.iter_mut().enumerate() {
             let radius = self.system.members[index].label.radius;
             attractor.top_speed = attractor.top_speed.max(self.system.states[index].velocity.length());
-            attractor.reach = attractor.reach.max(radius).max(self.system.sphere(index));
+            attractor.reach = attractor.reach.max(radius).max(self.survey.spheres[index]);
         }
     }
 
     fn finish(mut self) -> Window {
+        self.survey.spheres = (0..self.attractors.len()).map(|index| self.system.sphere(index)).collect();
         self.widen_bounds();
         Window {
             start_time: self.start_time,
             length: self.length,
             work: Work { steps: self.steps.len() as u64, pulls: self.solver.pulls },
-            skies: sky::empty_store(self.attractors.len()),
+            skies: Default::default(),
             steps: self.steps,
             tracks: self.tracks,
             attractors: self.attractors,

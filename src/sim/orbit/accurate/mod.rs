@@ -7,6 +7,7 @@
 mod collocation;
 mod dive;
 mod flight;
+mod leg;
 mod lookahead;
 mod massive;
 mod probe_step;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 
 pub use collocation::Curve;
 use flight::Slice;
-pub use flight::{Leg, Outlook};
+pub use leg::{Leg, Outlook};
 use window::Carry;
 pub use window::Window;
 

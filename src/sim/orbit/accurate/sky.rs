@@ -1,10 +1,12 @@
 //! Where the massive bodies are at the nodes of a probe's step.
 //!
-//! Probes step by halves, quarters, eighths and so on of a window, so that many take the same step, and
-//! this is worked out once for all of them.
+//! Probes' steps start and end on a grid of the window, so that many take the same step, and this is
+//! worked out once for all of them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch};
@@ -14,35 +16,73 @@ use super::window::{Step, Window};
 use crate::sim::orbit::lanes::{Lanes, Packed, load, splat};
 
 /// For each member, its positions at the nodes.
-pub type Sky = Vec<Packed>;
+type Sky = Vec<Packed>;
 
-/// Steps down to this share of a window are remembered.
-const FINEST_SHARED: usize = 64;
+/// Steps from one line to another of a grid of this many parts are remembered.
+const GRID: usize = 128;
+/// No more are remembered once a window has this many bytes of them.
+const MOST_BYTES: usize = 16 << 20;
 
-pub fn empty_store(members: usize) -> Box<[OnceLock<Sky>]> {
-    let slots = if members <= 256 { 2 * FINEST_SHARED } else { 8 };
-    (0..slots).map(|_| OnceLock::new()).collect()
+type Row<T> = Box<[OnceLock<T>]>;
+
+/// By the step's start, then by its end.
+#[derive(Debug, Default)]
+pub struct Skies {
+    by_start: OnceLock<Row<Row<Sky>>>,
+    bytes: AtomicUsize,
+}
+
+impl Skies {
+    pub fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+
+    #[inline]
+    fn slot(&self, shares: &Range<f64>) -> Option<&OnceLock<Sky>> {
+        fn row<T>() -> Row<T> {
+            (0..=GRID).map(|_| OnceLock::new()).collect()
+        }
+        let line = |share: f64| {
+            Some((share * GRID as f64) as u32).filter(|&line| f64::from(line) == share * GRID as f64)
+        };
+        let (start, end) = (line(shares.start)? as usize, line(shares.end)? as usize);
+        let slot = &self.by_start.get_or_init(row)[start].get_or_init(row)[end];
+        (slot.get().is_some() || self.bytes() < MOST_BYTES).then_some(slot)
+    }
+}
+
+/// The share at which a step from `from` ends: at most `wanted` further on, and on a grid of about an
+/// eighth of that.
+#[inline]
+pub fn step_end(from: f64, wanted: f64) -> f64 {
+    let power_of_two = f64::from_bits(wanted.to_bits() & f64::INFINITY.to_bits());
+    let is_shared = power_of_two * GRID as f64 >= 2.0;
+    let cell = (0.125 * power_of_two).max(if is_shared { 1.0 / GRID as f64 } else { 0.0 });
+    let left = 1.0 - from;
+    if left <= wanted {
+        return 1.0;
+    }
+    // Two equal steps are better than a whole one and a scrap.
+    let wanted = if left < 1.6 * wanted { 0.6 * left } else { wanted };
+    ((from + wanted) / cell) as i64 as f64 * cell
 }
 
 impl Window {
-    /// The sky of the step over `shares`. One that is not remembered is left in `scratch`.
+    /// The sky of the step over `shares`, remembered if it is worth `sharing`.
     #[inline]
-    pub fn sky<'a>(&'a self, shares: Range<f64>, scratch: &'a mut Sky) -> &'a [Packed] {
-        let fill = |sky: &mut Sky| dispatch!(Level::new(), simd => self.fill_sky(simd, &shares, sky));
-        let Some(slot) = slot_of(&shares).and_then(|slot| self.skies.get(slot)) else {
-            fill(scratch);
-            return scratch;
+    pub fn sky(&self, shares: Range<f64>, sharing: bool) -> Cow<'_, [Packed]> {
+        let make = || dispatch!(Level::new(), simd => self.make_sky(simd, &shares));
+        let Some(slot) = sharing.then(|| self.skies.slot(&shares)).flatten() else { return make().into() };
+        let remember = || {
+            self.skies.bytes.fetch_add(self.attractors.len() * size_of::<Packed>(), Relaxed);
+            make()
         };
-        slot.get_or_init(|| {
-            let mut sky = Sky::new();
-            fill(&mut sky);
-            sky
-        })
+        slot.get_or_init(remember).into()
     }
 
     #[inline(always)]
-    fn fill_sky<S: Simd>(&self, simd: S, shares: &Range<f64>, sky: &mut Sky) {
-        sky.resize(self.attractors.len(), Packed::default());
+    fn make_sky<S: Simd>(&self, simd: S, shares: &Range<f64>) -> Sky {
+        let mut sky = vec![Packed::default(); self.attractors.len()];
         let (from, length) = (shares.start * self.length, (shares.end - shares.start) * self.length);
         let elapsed = load(simd, TABLES.nodes) * length;
         let mut done = None;
@@ -57,27 +97,14 @@ impl Window {
             let times = elapsed + (from - offset);
             let basis = Basis::new(times * duration.recip(), splat(simd, 1.0));
             for (positions, track) in sky.iter_mut().zip(self.tracks_of(index)) {
-                let mut moved = Lanes::zero(simd).plus_each(track.start.velocity, times);
-                for degree in 0..NODES {
-                    moved = moved.plus_each(track.curve.0.get(degree), basis.twice[degree]);
-                }
+                let moved =
+                    track.curve.combine(Lanes::splat(simd, track.start.velocity) * times, &basis.twice);
                 let (new, old) = (moved + Lanes::splat(simd, track.start.position), positions.load(simd));
                 let (x, y, z) =
                     (later.select(new.x, old.x), later.select(new.y, old.y), later.select(new.z, old.z));
                 *positions = Lanes { x, y, z }.pack();
             }
         }
+        sky
     }
-}
-
-/// Numbers the whole window 1, its halves 2 and 3, its quarters 4 to 7, and so on.
-#[inline]
-fn slot_of(shares: &Range<f64>) -> Option<usize> {
-    let parts = (shares.end - shares.start).recip();
-    let (whole_parts, part) = (parts as u32, (shares.start * parts) as u32);
-    let is_cell = whole_parts.is_power_of_two()
-        && f64::from(whole_parts) == parts
-        && f64::from(part) == shares.start * parts
-        && f64::from(part + 1) == shares.end * parts;
-    is_cell.then_some(whole_parts as usize + part as usize)
 }

@@ -6,20 +6,29 @@ use crate::sim::orbit::lanes::SOFTEST;
 use crate::sim::orbit::system::{Pair, System};
 
 /// A pair with `G M step² / distance³` above this bends each other's paths within a step.
-const STRONG_TIDE: f64 = 1e-5;
+const STRONG_TIDE: f64 = 1e-4;
+
+/// What the others do to one member.
+#[derive(Clone, Copy, Default)]
+pub struct Strain {
+    /// The sum of the sizes of the pulls on it: the measure of its error.
+    pub pull: f64,
+    /// One over that, or 0.
+    pub per_pull: f64,
+    /// The sum of `G M / distance³` over its strong pairs.
+    pub strong_tide: f64,
+    /// The same over its other pairs.
+    pub weak_tide: f64,
+}
 
 #[derive(Default)]
 pub struct Survey {
     /// The step that was asked for, or less if a pair would pass each other inside it.
     pub step: f64,
-    /// For each member, the sum of the sizes of the pulls on it: the measure of its error.
-    pub pulls: Vec<f64>,
+    pub strains: Vec<Strain>,
+
     /// In the order of a loop over all pairs.
     pub strong: Vec<Pair>,
-    /// The largest `G M / distance³` of the strong pairs.
-    pub strong_tide: f64,
-    /// The same, summed over the other pairs.
-    pub weak_tide: f64,
     /// Pairs that may touch.
     pub close: Vec<Pair>,
     /// A body, and another whose sphere of influence it may be in.
@@ -44,12 +53,12 @@ impl Survey {
     /// `residues` are the parts of the states that rounding has left out.
     pub fn take(&mut self, system: &System, residues: &[State], step: f64) {
         let count = system.members.len();
-        (self.step, self.strong_tide, self.weak_tide, self.dive) = (step, 0.0, 0.0, None);
+        (self.step, self.dive) = (step, None);
         for pairs in [&mut self.strong, &mut self.close, &mut self.passing] {
             pairs.clear();
         }
-        self.pulls.clear();
-        self.pulls.resize(count, 0.0);
+        self.strains.clear();
+        self.strains.resize(count, Strain::default());
         self.spheres.clear();
         self.spheres.extend((0..count).map(|index| system.sphere(index)));
         for a in 0..count {
@@ -57,6 +66,8 @@ impl Survey {
                 let relative = (system.states[b] - system.states[a]) + (residues[b] - residues[a]);
                 self.add_pair(system, (a, b), relative);
             }
+            let strain = &mut self.strains[a];
+            strain.per_pull = if strain.pull > 0.0 { strain.pull.recip() } else { 0.0 };
         }
     }
 
@@ -66,8 +77,8 @@ impl Survey {
         let squared = relative.position.length_squared() + SOFTEST * SOFTEST;
         let (distance, speed) = (squared.sqrt(), relative.velocity.length());
         let inverse_cube = (squared * distance).recip();
-        self.pulls[a] += second.gm * inverse_cube * distance;
-        self.pulls[b] += first.gm * inverse_cube * distance;
+        self.strains[a].pull += second.gm * inverse_cube * distance;
+        self.strains[b].pull += first.gm * inverse_cube * distance;
 
         // The error estimate cannot see a light body that is passed between two nodes.
         if self.step * speed > 0.75 * distance {
@@ -94,12 +105,14 @@ impl Survey {
             if first.label.fixed { 0.0 } else { second.gm } + if second.label.fixed { 0.0 } else { first.gm };
         let tide = gm * inverse_cube;
         if tide * self.step * self.step <= STRONG_TIDE {
-            self.weak_tide += tide;
+            self.strains[a].weak_tide += tide;
+            self.strains[b].weak_tide += tide;
             return;
         }
         self.strong.push((a, b));
-        self.strong_tide = self.strong_tide.max(tide);
-        if self.dive.is_none() && self.step < 1e-6 * system.time {
+        self.strains[a].strong_tide += tide;
+        self.strains[b].strong_tide += tide;
+        if self.dive.is_none() && self.step < Fall::LONGEST_STEP * system.time {
             let distance_from_origin = system.states[a].position.length();
             let fall = Fall { relative, gm, reach, distance_from_origin, age: system.time };
             self.dive = fall.cut_short().map(|dive| ((a, b), dive));

@@ -4,10 +4,9 @@
 //! Places in it are given as a share of its length.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use super::collocation::{Basis, Curve};
-use super::sky::Sky;
+use super::sky::Skies;
 use crate::sim::orbit::system::{Pair, System};
 use crate::sim::orbit::{Moment, Sample, State, Work};
 
@@ -58,7 +57,7 @@ pub struct Window {
     pub carry: Carry,
     pub work: Work,
     /// The members' positions at the nodes of the longer probe steps, which many probes share.
-    pub skies: Box<[OnceLock<Sky>]>,
+    pub skies: Skies,
 }
 
 /// An instant of a window, ready for looking up bodies.
@@ -128,6 +127,6 @@ impl Window {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(self.tracks.as_slice())
+        size_of_val(self.tracks.as_slice()) + self.skies.bytes()
     }
 }

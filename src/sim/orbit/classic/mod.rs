@@ -61,7 +61,16 @@ impl OrbitWorld {
         }
 
         let (substep, trails) = (Substep::new(&self.system, frame.substep, time), &self.trails);
-        self.swarm.update(log, |_| true, |block, log| block.step_each(|one| substep.carry(one, trails, log)));
+        self.swarm.update(
+            log,
+            |_| true,
+            |block, log| {
+                let gone = (0..block.probes.len())
+                    .filter(|&index| !substep.carry(block.traveller(index), trails, log))
+                    .collect();
+                block.remove_all(gone);
+            },
+        );
         let touching = substep.watch_massive(|body, other| {
             let member = &substep.system.members[body];
             let passes = self.passes.entry(member.id).or_default();
