@@ -28,7 +28,10 @@ const ORBIT: &[Builtin] = scenes!(Orbit in "orbit":
 );
 
 /// The first is the one that the window starts with.
-const TANK: &[Builtin] = scenes!(Tank in "tank": "pool");
+const TANK: &[Builtin] = scenes!(Tank in "tank":
+    "pool", "sink-or-float", "same-mass", "iceberg", "logs", "steel-boat", "anchor-overboard", "capsize",
+    "density-column", "crown", "storm", "classic-elements",
+);
 
 /// Every built-in scene, in the gallery's order.
 pub fn all() -> impl Iterator<Item = Builtin> {
