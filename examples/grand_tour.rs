@@ -55,7 +55,11 @@ fn main() -> Outcome<()> {
     }
 
     println!("{HEADER}\n[[orbit.body]]\nname = \"{}\"", probe.name);
-    println!("position = {:?}\nvelocity = {:?}", probe.state.position.to_array(), probe.state.velocity.to_array());
+    println!(
+        "position = {:?}\nvelocity = {:?}",
+        probe.state.position.to_array(),
+        probe.state.velocity.to_array()
+    );
     println!("burns = [");
     for Burn { at, delta_v: DeltaV { prograde, normal, radial } } in probe.burns {
         println!("    {{ at = {at:?}, prograde = {prograde:?}, normal = {normal:?}, radial = {radial:?} }},");
@@ -68,7 +72,8 @@ fn main() -> Outcome<()> {
 fn first_guess(world: &OrbitWorld, forecast: &Forecast) -> Outcome<(NewBody, Vec<Goal>)> {
     let body = |name: &str| world.body_named(name).ok_or("a planet is missing");
     let (sun, earth, start) = (body("Sun")?, body("Earth")?, world.epoch().ok_or("no epoch")?);
-    let state = |id, time| Some(forecast.paths().state_at(id, time)? - forecast.paths().state_at(sun.id, time)?);
+    let state =
+        |id, time| Some(forecast.paths().state_at(id, time)? - forecast.paths().state_at(sun.id, time)?);
     let (mut from, mut from_time) = (earth.state - sun.state, 0.0);
     let (mut goals, mut launch) = (Vec::<Goal>::new(), DVec3::ZERO);
     for (name, date, distance) in PASSES {
@@ -94,7 +99,8 @@ fn first_guess(world: &OrbitWorld, forecast: &Forecast) -> Outcome<(NewBody, Vec
         goals.push(Goal { planet, distance, approach, pole, time, keep_time: true });
         (from, from_time) = (to, time);
     }
-    let speed = (launch.length_squared() + 2.0 * world.gravity_constant() * earth.mass / LAUNCH_DISTANCE).sqrt();
+    let speed =
+        (launch.length_squared() + 2.0 * world.gravity_constant() * earth.mass / LAUNCH_DISTANCE).sqrt();
     let state = earth.state + State::new(launch.normalize() * LAUNCH_DISTANCE, launch.normalize() * speed);
     Ok((NewBody::probe("Voyager 2", state), goals))
 }

@@ -16,15 +16,16 @@ fn main() -> ExitCode {
 
 #[cfg(feature = "window")]
 fn open_window(arguments: WindowArguments) -> Result<(), Failure> {
-    use flingbox::app::platform::{self, Shot, WindowOptions};
+    use flingbox::app::platform::{self, Benchmark, Errand, WindowOptions};
     use flingbox::app::shell::{App, Folders, Launch};
 
-    let WindowArguments { files, stepping, size, screenshot, frames } = arguments;
-    let shot = screenshot.map(|path| Shot { path, frames });
-    // A screenshot neither depends on the user's settings nor touches their saved worlds.
-    let folders = Folders::of_user().filter(|_| shot.is_none());
+    let WindowArguments { files, stepping, size, screenshot, frames, benchmark } = arguments;
+    let benchmark = benchmark.map(|seconds| Errand::Benchmark(Benchmark::new(seconds)));
+    let errand = screenshot.map(|path| Errand::Screenshot { path, frames }).or(benchmark);
+    // An errand neither depends on the user's settings nor touches their saved worlds.
+    let folders = Folders::of_user().filter(|_| errand.is_none());
     let app = App::new(&Launch { files, method: stepping.method, substeps: stepping.substeps, folders })?;
-    platform::run(app, WindowOptions { size, shot }).map_err(Failure::input)
+    platform::run(app, WindowOptions { size, errand }).map_err(Failure::input)
 }
 
 #[cfg(not(feature = "window"))]

@@ -57,6 +57,9 @@ pub struct WindowArguments {
     /// Frames to play before the screenshot, at 60 a second
     #[arg(long, value_name = "N", default_value_t = 60, requires = "screenshot")]
     pub frames: u16,
+    /// Play for so many seconds, print the frame rate, then quit
+    #[arg(long, value_name = "SECONDS", conflicts_with = "screenshot")]
+    pub benchmark: Option<u16>,
 }
 
 /// Flags that take the place of a scene's own choices.

@@ -80,6 +80,6 @@ fn only_the_app_knows_the_window_and_the_simulation_has_no_clock_or_file() {
         assert_free_of(module, &["egui", "macroquad"]);
     }
     for module in ["sim", "geometry"] {
-        assert_free_of(module, &["std::fs", "std::time", "std::env", "Instant"]);
+        assert_free_of(module, &["std::fs", "std::time", "std::env", "::now()"]);
     }
 }

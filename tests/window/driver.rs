@@ -57,7 +57,7 @@ impl Driver {
     /// Plays until background work has made `is_done` true. The limit only keeps a failure from hanging.
     #[track_caller]
     pub fn until(&mut self, is_done: impl Fn(&Self) -> bool) {
-        for _ in 0..30_000 {
+        for _ in 0..10_000 {
             if is_done(self) {
                 return;
             }

@@ -194,7 +194,7 @@ fn aim_assist_says_why_when_there_is_no_solution() {
     driver.click_at(driver.on_screen(DVec3::new(-50.0, 0.0, 0.0)));
     driver.click("Aim assist");
     driver.type_into("Distance", "0.5");
-    driver.until(|driver| driver.says("inside"));
+    driver.until(|driver| driver.says("would hit Giant"));
     assert_eq!(driver.orbits().body_count(), 2);
 }
 

@@ -170,7 +170,8 @@ fn every_scene_of_the_gallery_opens_from_its_card() {
         assert!(about.hint.is_some(), "{}", scene.name);
         driver.click("Scenes");
         driver.play(3);
-        driver.click(about.title.as_ref().unwrap());
+        let cards = driver.places(about.title.as_ref().unwrap());
+        driver.click_at(cards.into_iter().max_by(|a, b| a.area().total_cmp(&b.area())).unwrap().center());
         let app_shows = |driver: &Driver| {
             [&driver.app().orbit.timeline().scene().about, &driver.app().tank.timeline().scene().about]
                 .contains(&&about)

@@ -1,13 +1,13 @@
 //! The card that explains a swing-by.
 
-use egui::{Align2, FontId, Rect, RichText, Sense, Ui, pos2, vec2};
+use egui::{Align2, Color32, FontId, Rect, RichText, Sense, Ui, pos2, vec2};
 use egui_phosphor::regular as icon;
 use glam::DVec2;
 
 use super::units::{Units, degrees};
 use super::{OrbitView, Stage, colours};
 use crate::app::kit::{markers, theme, widgets};
-use crate::sim::orbit::{Encounter, Frame};
+use crate::sim::orbit::{Encounter, Frame, Moment, OrbitWorld};
 
 /// A card goes away after this many frames of play, unless it is being looked at.
 pub const CARD_FRAMES: u32 = 720;
@@ -22,11 +22,21 @@ pub fn is_swing_by(encounter: &Encounter) -> bool {
     encounter.closest.time > encounter.before.time && encounter.closest.time < encounter.after.time
 }
 
-/// The change of speed relative to the sun, in words and in its colour.
-pub fn gain(encounter: &Encounter, units: Units) -> (String, egui::Color32) {
-    let gain = encounter.speed_after() - encounter.speed_before();
+/// The speed that it would have had on leaving, at that distance from the sun, had the planet not been there.
+fn speed_without_planet(encounter: &Encounter, world: &OrbitWorld) -> f64 {
+    let gm = world.sun().map_or(0.0, |sun| world.gravity_constant() * sun.mass);
+    let depth = |moment: &Moment| gm / moment.body.position.distance(moment.sun.position);
+    let fall = depth(&encounter.after) - depth(&encounter.before);
+    (encounter.speed_before().powi(2) + 2.0 * fall).max(0.0).sqrt()
+}
+
+/// What the planet did to the speed relative to the sun, in words and in its colour.
+///
+/// A pass that leads outward also climbs away from the sun, which would otherwise hide a gain.
+pub fn gain(encounter: &Encounter, world: &OrbitWorld) -> (String, Color32) {
+    let gain = encounter.speed_after() - speed_without_planet(encounter, world);
     let (word, colour) = if gain >= 0.0 { ("gains", colours::GAIN) } else { ("loses", colours::LOSS) };
-    (format!("{word} {}", units.speed().text(gain.abs())), colour)
+    (format!("{word} {}", Units::of(world).speed().text(gain.abs())), colour)
 }
 
 impl OrbitView {
@@ -34,7 +44,7 @@ impl OrbitView {
         let Some(Card { encounter, frames_left }) = &mut self.card else { return };
         let (units, top) = (Units::of(stage.world), ui.cursor().top());
         let is_closed = widgets::closable_heading(ui, &format!("Swing-by at {}", encounter.other.name));
-        let (words, colour) = gain(encounter, units);
+        let (words, colour) = gain(encounter, stage.world);
         ui.add(
             egui::Label::new(
                 RichText::new(format!("{} {words}", encounter.body.name)).size(15.0).color(colour),
@@ -54,6 +64,8 @@ impl OrbitView {
             speed.text(encounter.speed_after()),
             "Relative to the sun, on leaving that sphere",
         );
+        let tip = "The speed that it would have had there from the sun's pull alone. The gain is counted from this.";
+        widgets::readout(ui, "With no planet", speed.text(speed_without_planet(encounter, stage.world)), tip);
         widgets::readout(
             ui,
             "Closest",
@@ -67,7 +79,7 @@ impl OrbitView {
             units.moment(encounter.closest.time),
             "The time of the closest approach",
         );
-        velocity_triangle(ui, encounter);
+        velocity_triangle(ui, encounter, colour);
         let planet = Frame::Centred(encounter.other.id);
         let is_there = self.vantage.frame == planet;
         let (name, tip) = match is_there {
@@ -93,7 +105,7 @@ impl OrbitView {
 
 /// The planet's velocity, plus the one relative to it, makes the velocity relative to the sun. The pass only
 /// turns the second, so its tip stays on a circle.
-fn velocity_triangle(ui: &mut Ui, encounter: &Encounter) {
+fn velocity_triangle(ui: &mut Ui, encounter: &Encounter, after_colour: Color32) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 128.0), Sense::hover());
     response.on_hover_text(
         "The velocity triangle. The thin arrows are the velocity as the planet sees it, which the pass only turns. \
@@ -122,7 +134,7 @@ fn velocity_triangle(ui: &mut Ui, encounter: &Encounter) {
     painter.circle_stroke(planet, planet.distance(before), (1.0, theme::BORDER));
     markers::arrow(&painter, origin, planet, 2.0, theme::FAINT);
     let mut labels = markers::Labels::around(&[]);
-    for (tip, colour, name) in [(before, theme::TEXT, "before"), (after, gain_colour(encounter), "after")] {
+    for (tip, colour, name) in [(before, theme::TEXT, "before"), (after, after_colour, "after")] {
         markers::arrow(&painter, planet, tip, 1.0, colour.gamma_multiply(0.7));
         markers::arrow(&painter, origin, tip, 2.2, colour);
         labels.beside(&painter, tip, 1.0, name, colour);
@@ -139,8 +151,4 @@ fn velocity_triangle(ui: &mut Ui, encounter: &Encounter) {
         FontId::proportional(11.5),
         theme::FAINT,
     );
-}
-
-fn gain_colour(encounter: &Encounter) -> egui::Color32 {
-    if encounter.speed_after() >= encounter.speed_before() { colours::GAIN } else { colours::LOSS }
 }

@@ -61,7 +61,7 @@ impl OrbitView {
             .rev()
             .filter(|pass| pass.body.id == body.id && card::is_swing_by(pass));
         for encounter in own.take(MOST_SWING_BYS) {
-            let (words, colour) = card::gain(encounter, Units::of(stage.world));
+            let (words, colour) = card::gain(encounter, stage.world);
             let text = egui::RichText::new(format!("{}: {words}", encounter.other.name)).color(colour);
             if ui.add(egui::Button::new(text).truncate()).on_hover_text("Show this swing-by's card").clicked()
             {

@@ -123,7 +123,7 @@ impl Marker<'_> {
             .iter()
             .filter(|pass| card::is_swing_by(pass) && pass.closest.time > self.now.time);
         let swing_bys = ahead.take(MOST_PASSES).filter_map(|pass| {
-            let (words, colour) = card::gain(pass, self.units);
+            let (words, colour) = card::gain(pass, self.now.world);
             let approach =
                 Approach { time: pass.closest.time, body: pass.closest.body, other: pass.closest.other };
             let mark = self.approach(pass.other.id, &approach)?;

@@ -125,6 +125,7 @@ impl View for OrbitView {
         MouseHelp { gesture: "Shift, Esc", effect: "While aiming: fine aim, cancel" },
     ];
     const FIRST_HINT: &'static str = "Drag to fling a probe past a planet";
+    const FIRST_HINT_AT: egui::Vec2 = egui::vec2(0.26, 0.9);
 
     fn prepare(world: &mut OrbitWorld) {
         world.start_viewing();

@@ -181,7 +181,7 @@ impl<V: View> Pane<V> {
             if self.timeline.paused { 0.7 } else { (ctx.input(|input| input.time) / 2.2).fract() as f32 };
         let reach = egui::emath::easing::cubic_out((phase / 0.6).min(1.0));
         let colour = Color32::WHITE.gamma_multiply((6.0 * (1.0 - phase)).min(0.95));
-        let from = self.rect.lerp_inside(vec2(0.24, 0.88));
+        let from = self.rect.lerp_inside(V::FIRST_HINT_AT);
         let to = from + vec2(96.0, -42.0) * reach;
         painter.circle_stroke(from, 6.0, (1.5, colour));
         markers::arrow(painter, from, to, 2.0, colour);

@@ -34,6 +34,8 @@ pub trait View: Default + 'static {
     const MOUSE: &'static [MouseHelp];
     /// Shown until the first throw.
     const FIRST_HINT: &'static str;
+    /// Where its drag starts, in shares of the picture's width and height.
+    const FIRST_HINT_AT: egui::Vec2;
 
     /// Switches on what only the window needs. Called once for each world that is opened.
     fn prepare(world: &mut Self::World);

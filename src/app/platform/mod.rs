@@ -1,8 +1,11 @@
 //! The real window: its loop, its input and its pixels.
 
+mod benchmark;
 mod input;
 mod quality;
+mod screen;
 mod screenshot;
 mod window;
 
-pub use window::{Shot, WindowOptions, run};
+pub use benchmark::Benchmark;
+pub use window::{Errand, WindowOptions, run};

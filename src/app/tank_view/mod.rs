@@ -71,6 +71,7 @@ impl View for TankView {
     const MENU: &'static [&'static [Binding<Self::Action>]] = actions::MENU;
     const MOUSE: &'static [MouseHelp] = hand::MOUSE;
     const FIRST_HINT: &'static str = "Drag to throw something in";
+    const FIRST_HINT_AT: egui::Vec2 = egui::vec2(0.2, 0.2);
 
     fn prepare(world: &mut TankWorld) {
         world.remove_strays();
