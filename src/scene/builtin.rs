@@ -23,8 +23,8 @@ macro_rules! scenes {
 
 /// The first is the one that the window starts with.
 const ORBIT: &[Builtin] = scenes!(Orbit in "orbit":
-    "playground", "speed-up-slow-down", "solar-system", "hohmann", "trojans", "binary-star", "figure-eight",
-    "substep-lab",
+    "playground", "speed-up-slow-down", "solar-system", "grand-tour", "earth-and-moon", "apophis", "hohmann",
+    "trojans", "binary-star", "figure-eight", "substep-lab",
 );
 
 /// The first is the one that the window starts with.

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::system::System;
-use super::{Encounter, Event, Moment, Named, State};
+use super::{Body, Encounter, Event, Moment, Named, State};
 use crate::sim::BodyId;
 
 /// A step turns a body by well under half an orbit, so each of this many parts has one closest approach
@@ -140,17 +140,20 @@ impl Passes {
         });
     }
 
-    /// Each as an encounter that ends now.
-    pub fn so_far<'a>(
-        &'a self,
-        body: Named,
-        state: State,
-        system: &'a System,
-    ) -> impl Iterator<Item = Encounter> + 'a {
+    /// Each as an encounter that ends now. A moon that has been in orbit throughout has none.
+    pub fn so_far<'a>(&'a self, body: Body<'a>, system: &'a System) -> impl Iterator<Item = Encounter> + 'a {
         self.0.iter().filter_map(move |pass| {
             let (other, sun) = (system.index_of(pass.other)?, system.states[system.sun?]);
-            let now = Moment { time: system.time, body: state, other: system.states[other], sun };
-            Some(pass.ended(body.clone(), system.members[other].named(), now))
+            let now = Moment { time: system.time, body: body.state, other: system.states[other], sun };
+            let gm = system.members[other].gm + system.gravity_constant * body.mass;
+            let is_moon = body.mass > 0.0
+                && [pass.before, now].iter().all(|one| one.relative().orbital_energy(gm) < 0.0)
+                && pass.before.distance()
+                    < 0.999
+                        * system.sphere_ratio(other)
+                        * pass.before.other.position.distance(pass.before.sun.position);
+            let named = Named { id: body.id, name: body.name.into() };
+            (!is_moon).then(|| pass.ended(named, system.members[other].named(), now))
         })
     }
 }

@@ -11,7 +11,7 @@ use super::energy::Ledger;
 use super::passes::Passes;
 use super::swarm::{Block, Swarm};
 use super::system::System;
-use super::{Body, DeltaV, Elements, Encounter, Ghost, MAX_MAGNITUDE, Named, Paths, State, Work, classic};
+use super::{Body, DeltaV, Elements, Encounter, Ghost, MAX_MAGNITUDE, Paths, State, Work, classic};
 use crate::sim::{BodyId, Refusal, Stepping};
 
 /// In SI units (CODATA 2018).
@@ -103,7 +103,7 @@ impl OrbitWorld {
         (0..self.system.members.len()).map(|index| self.member(index))
     }
 
-    /// All the others, oldest first. Each state is worked out as it is read, in some 20 ns.
+    /// All the others, oldest first. Each state is worked out as it is read.
     pub fn probes(&self) -> impl DoubleEndedIterator<Item = Body<'_>> {
         self.swarm.places().map(|place| self.probe(place))
     }
@@ -208,15 +208,13 @@ impl OrbitWorld {
         self.recent_encounters.iter()
     }
 
-    /// The encounters that are under way, as if they ended now. A moon's with its planet is one.
+    /// The encounters that are under way, as if they ended now.  
     pub fn open_encounters(&self) -> impl Iterator<Item = Encounter> {
         let massive = self.passes.iter().filter_map(|(id, passes)| Some((self.body(*id)?, passes)));
         let probes = self.swarm.places().filter_map(|(block, index)| {
             let passes = &block.probes[index].extra.as_ref()?.passes;
             (!passes.is_empty()).then(|| (self.probe((block, index)), passes))
         });
-        massive.chain(probes).flat_map(|(body, passes)| {
-            passes.so_far(Named { id: body.id, name: body.name.into() }, body.state, &self.system)
-        })
+        massive.chain(probes).flat_map(|(body, passes)| passes.so_far(body, &self.system))
     }
 }

@@ -96,8 +96,13 @@ impl OrbitWorld {
 
         let step = (LONGEST_FLIGHT / SHORTEST_FLIGHT).powf(1.0 / f64::from(FLIGHT_TIMES - 1));
         let flight_times = (0..FLIGHT_TIMES).map(|index| hohmann * SHORTEST_FLIGHT * step.powi(index));
-        let mut guesses: Vec<Guess> =
-            flight_times.filter_map(|time| forecast.guess(aim, &primary, &site, time)).collect();
+        let mut guesses: Vec<Guess> = flight_times
+            .flat_map(|time| {
+                [TransferWay::Short, TransferWay::Long]
+                    .map(|way| forecast.guess(aim, &primary, &site, time, way))
+            })
+            .flatten()
+            .collect();
         guesses.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         // Neighbouring flight times tend to fail alike, so later attempts skip more of them.
         let chosen = (0..MOST_GUESSES).filter_map(|attempt| guesses.get(attempt * (attempt + 1) / 2));
@@ -137,6 +142,11 @@ impl OrbitWorld {
                 "{name} gives no swing-by; choose a body that has mass and orbits another"
             ));
         };
+        if sphere <= planet.radius {
+            return refuse(format!(
+                "{name} is too light for its size to give a swing-by; choose a heavier planet"
+            ));
+        }
         if aim.distance.is_nan() || aim.distance <= planet.radius {
             let radius = significant(planet.radius, 4);
             return refuse(format!(
@@ -207,7 +217,14 @@ impl OrbitWorld {
 
 impl Forecast {
     /// The two-body arc that reaches the planet after `flight_time`, if it has the wanted effect there.
-    fn guess(&self, aim: &Aim, primary: &Body, site: &Site, flight_time: f64) -> Option<Guess> {
+    fn guess(
+        &self,
+        aim: &Aim,
+        primary: &Body,
+        site: &Site,
+        flight_time: f64,
+        way: TransferWay,
+    ) -> Option<Guess> {
         let (time, gm) = (site.time + flight_time, self.gm(primary.id).ok()?);
         let centre = self.paths().state_at(primary.id, site.time)?;
         let planet = self.paths().state_at(aim.planet, time)? - self.paths().state_at(primary.id, time)?;
@@ -217,11 +234,7 @@ impl Forecast {
             // From the primary itself: leave from its far side, nearly along the surface.
             origin = DQuat::from_axis_angle(pole, -0.7 * PI) * planet.position.normalize() * site.clearance;
         }
-        let way = if origin.cross(planet.position).dot(pole) >= 0.0 {
-            TransferWay::Short
-        } else {
-            TransferWay::Long
-        };
+
         let (r1, r2, revolutions) =
             (origin.to_array(), planet.position.to_array(), RevolutionBudget::SingleOnly);
         let arc = lambert(&LambertInput { r1, r2, tof: flight_time, mu: gm, way, revolutions }).ok()?.single;
