@@ -1,7 +1,7 @@
 //! Works out the built-in grand tour, and prints it as a scene:
 //!
 //! ```sh
-//! cargo run --example grand_tour > assets/scenes/orbit/grand-tour.toml
+//! cargo run --example grand_tour > grand-tour.toml && mv grand-tour.toml assets/scenes/orbit
 //! ```
 //!
 //! The launch is steered to the first pass, and a burn after each pass to the next. Each pass is then

@@ -95,3 +95,18 @@ fn the_trojans_keep_their_places() {
         assert!(angles.filter(|angle| (20.0..120.0).contains(angle)).count() > 380);
     }
 }
+
+#[test]
+fn a_circular_orbit_outside_the_binary_goes_round_both_stars() {
+    let (mut world, position) = (built_in("binary-star"), glam::DVec3::Y * 130.0);
+    world.spawn(&[probe("Probe", position.into(), world.circular_velocity(position, 0.0).into())]).unwrap();
+    for time in 1..100 {
+        fly(&mut world, time.into(), 1.0);
+        assert_close(state(&world, "Probe").position.length(), 130.0, 5.0);
+        assert!(
+            ["Probe", "Dune"]
+                .iter()
+                .all(|name| world.elements(id(&world, name)).unwrap().eccentricity < 0.06)
+        );
+    }
+}

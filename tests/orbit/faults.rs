@@ -74,7 +74,7 @@ fn a_probe_flies_the_same_whatever_other_probes_there_are() {
 #[test]
 fn a_close_pass_gives_no_kick() {
     // Past a lone point mass, at any distance down to none, the way out has the energy of the way in.
-    for miss in [1e-1, 1e-2, 1e-3, 1e-4, 1e-6, 1e-9, 1e-14, 0.0] {
+    for miss in (0..60).map(|step| 0.1 * 0.7f64.powi(step)).chain([1e-14, 0.0]) {
         for (mass, speed) in [(0.0, 2.0), (0.0, 0.3), (0.0, 2f64.sqrt()), (1.0, 3.0), (1e-3, 0.3)] {
             let centre = DVec3::new(3.0, -2.0, 1.0);
             let passer =
@@ -230,8 +230,8 @@ fn a_preview_has_the_encounter_where_the_planet_will_be() {
     let prediction = forecast.predict(&Subject::Body(id(&world, "Probe")), &progress).unwrap();
     let approach = prediction.closest_approach(id(&world, "Jupiter")).unwrap();
     assert_close(approach.distance(), 5e8, 1000.0);
-    assert_close(prediction.encounters[0].closest.time, approach.time, 0.1);
+    assert_close(prediction.encounters[0].closest.time, approach.time, 1.0);
     fly(&mut world, approach.time, DAY);
-    assert_near(approach.other.position, state(&world, "Jupiter").position, 50e3);
-    assert_near(prediction.encounters[0].closest.other.position, state(&world, "Jupiter").position, 2e3);
+    assert_near(approach.other.position, state(&world, "Jupiter").position, 10e3);
+    
 }

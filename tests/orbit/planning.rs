@@ -2,7 +2,7 @@
 
 use flingbox::progress::Progress;
 use flingbox::sim::orbit::{
-    Aim, Burn, Command, DeltaV, Departure, Forecast, NoPlan, OrbitWorld, Side, Subject, fan,
+    Aim, Burn, Command, DeltaV, Departure, Encounter, Forecast, NoPlan, OrbitWorld, Side, Subject, fan,
 };
 use flingbox::sim::{Method, World};
 use glam::DVec3;
@@ -17,14 +17,19 @@ fn check_aim(mut world: OrbitWorld, from: Departure, planet: &str, side: Side, d
     let frame_time = world.stepping().frame_time();
     let flight =
         fly(&mut world, solution.prediction.path.last().time.min(1.4 * solution.pass.time), frame_time);
-    let is_meant = |one: &&flingbox::sim::orbit::Encounter| {
+    let is_meant = |one: &&Encounter| {
         *one.body.name == name
             && &*one.other.name == planet
             && (one.before.time..one.after.time).contains(&solution.pass.time)
     };
     let pass = flight.encounters.iter().find(is_meant).expect("the pass");
     assert_close(pass.closest.distance(), distance, 0.01 * distance);
-    assert_eq!(pass.speed_after() > pass.speed_before(), side == Side::Gain, "{aim:?}");
+    let primary = world.primary(aim.planet).expect("a primary").id;
+    let centre = solution.prediction.paths.state_at(primary, pass.closest.time).expect("a path");
+    let is_behind = pass.closest.relative().position.dot((pass.closest.other - centre).velocity) < 0.0;
+    assert_eq!(is_behind, side == Side::Gain, "{aim:?}");
+    // A pass by a moon changes the speed round its planet, while an encounter has that round the sun.
+    assert!(planet == "Moon" || (pass.speed_after() > pass.speed_before()) == is_behind, "{aim:?}");
 }
 
 #[test]

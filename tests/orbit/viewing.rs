@@ -80,3 +80,18 @@ fn what_escapes_is_removed_only_from_a_world_that_is_being_viewed() {
     assert!(state(&viewed, "Comet").position.length() > 50.0);
     assert_eq!((plain.body_count(), viewed.trails().iter().count()), (3, 2));
 }
+
+#[test]
+fn holding_the_thrust_down_does_not_eat_the_trail() {
+    let mut world = toy(&[sun(), probe("Ship", [1.0, 0.0, 0.0], [0.0, 1.0, 0.0])]);
+    let (ship, mut places) = (id(&world, "Ship"), Vec::new());
+    world.start_viewing();
+    for frame in 1..=1000 {
+        world.apply(&Command::Thrust(ship, DeltaV { prograde: 1e-4, ..DeltaV::default() })).unwrap();
+        fly(&mut world, f64::from(frame) * 0.01, 1.0);
+        places.push((world.time(), state(&world, "Ship").position));
+    }
+    for (time, position) in places {
+        assert_near(world.trails().state_at(ship, time).unwrap().position, position, 1e-4);
+    }
+}

@@ -137,7 +137,9 @@ impl OrbitView {
             };
             let Some(reach) = orbit.apoapsis() else { continue };
             // Through the body as it is drawn, which is a little behind the world.
-            let (focus, own) = (now.state(&primary), now.state_of(figure.id).unwrap_or_default());
+            let offset =
+                now.world.focus(figure.id).map_or_else(Default::default, |focus| focus - primary.state);
+            let (focus, own) = (now.state(&primary) + offset, now.state_of(figure.id).unwrap_or_default());
             let orbit = Elements::of(own - focus, orbit.gm).unwrap_or(orbit);
             let vertices = trace::conic(&picture.lens, &orbit, focus.position, 2.0 * reach);
             picture.lines.push(line(&vertices, 1.0, |_| figure.colour.gamma_multiply(0.3)));

@@ -81,16 +81,13 @@ impl Pose {
         growth: 0.0,
     };
 
-    /// Where to draw a point that is at `position` when the frame has this pose.
+    /// Where to draw a point that is at `position` when the frame has this pose. Swap the poses to undo it.
     pub fn carry_to(&self, now: &Self, position: DVec3) -> DVec3 {
         let local = self.axes.transpose() * (position - self.origin.position);
         now.origin.position + now.axes * local * (now.scale / self.scale)
     }
 
-    /// The true position of a point that [`Self::carry_to`] draws at `drawn`.
-    pub fn carry_from(&self, now: &Self, drawn: DVec3) -> DVec3 {
-        now.carry_to(self, drawn)
-    }
+    
 
     /// The velocity of what stands still in the frame at `position`. Add it to a velocity that was drawn
     /// in the frame to get the true one; subtract it from a true one to draw that.

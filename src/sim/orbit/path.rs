@@ -133,6 +133,14 @@ impl Path {
         }
     }
 
+    /// For motion with no steps to take samples from: one is kept whenever it has changed enough.
+    pub(super) fn mark_for(&self, sample: Sample) -> Mark {
+        let last = self.last_kept();
+        let differs = |new: DVec3, old: DVec3, share: f64| new.distance(old) > share * old.length();
+        let is_due = differs(sample.state.velocity, last.state.velocity, 0.1) || differs(sample.acceleration, last.acceleration, 0.3);
+        if is_due { Mark::Keep(sample) } else { Mark::Head(sample) }
+    }
+
     /// Makes a corner: keeps the present as it was, and goes on from `after`.
     pub(super) fn turn(&mut self, after: Sample) {
         let before = Sample { time: after.time, ..*self.last() };

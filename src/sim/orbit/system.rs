@@ -1,5 +1,6 @@
 //! The massive bodies at one instant: who pulls, who orbits whom, and what happens when they touch.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -13,6 +14,9 @@ use crate::sim::BodyId;
 
 /// How many times heavier a body must be for a pass near it to be an encounter.
 const MUCH_HEAVIER: f64 = 10.0;
+
+/// From this many times their separation, two bodies of like mass are orbited as one.
+const OUTSIDE_A_PAIR: f64 = 1.8;
 
 /// A body that has mass or is fixed.
 #[derive(Clone, Debug)]
@@ -142,6 +146,24 @@ impl System {
         self.primary(self.states[index].position, self.members[index].mass).filter(|&found| found != index)
     }
 
+    /// What a body at `position` goes round, if `primary` is the one that it orbits: the state and the mass.
+    /// From well outside a double star, that is the centre of mass of both.
+    pub fn focus(&self, primary: usize, position: DVec3) -> (State, f64) {
+        let (centre, own) = (self.states[primary], self.members[primary].mass);
+        let reach = position.distance(centre.position) / OUTSIDE_A_PAIR;
+        let is_companion = |(member, state): &(&Member, &State)| {
+            member.mass * MUCH_HEAVIER > own && state.position.distance(centre.position) <= reach
+        };
+        let (moment, mass) =
+            self.members.iter().zip(&self.states).filter(is_companion).fold(
+                (State::default(), 0.0),
+                |(moment, mass), (member, state)| {
+                    (moment + (*state - centre) * member.mass, mass + member.mass)
+                },
+            );
+        (centre + State::new(moment.position / mass, moment.velocity / mass), mass)
+    }
+
     /// A state as seen from `primary`; with none, as it is.
     pub fn seen_from(&self, primary: Option<usize>, state: State) -> State {
         primary.map_or(state, |primary| state - self.states[primary])
@@ -182,10 +204,24 @@ impl System {
         })
     }
 
-    /// Adds some of the members that overlap to those that are touching: none only if none overlap.
+    /// Of these pairs that touch, each lighter member with the heaviest that it touches; the heaviest first.
+    pub fn mergers(&self, pairs: impl Iterator<Item = Pair>) -> Vec<Pair> {
+        let rank =
+            |&a: &usize, &b: &usize| self.members[a].mass.total_cmp(&self.members[b].mass).then(b.cmp(&a));
+        let mut partners = BTreeMap::new();
+        for (a, b) in pairs {
+            let [lighter, heavier] = if rank(&a, &b).is_lt() { [a, b] } else { [b, a] };
+            let partner = partners.entry(lighter).or_insert(heavier);
+            *partner = std::cmp::max_by(*partner, heavier, rank);
+        }
+        let mut pairs: Vec<Pair> = partners.into_iter().collect();
+        pairs.sort_by(|a, b| rank(&b.1, &a.1));
+        pairs
+    }
+
+    /// Adds the members that overlap to those that are touching.
     pub fn find_touching(&mut self) {
-        let found = self.overlaps(|index| self.members[index].label.radius);
-        let found: Vec<Pair> = found.take(4 * self.members.len()).collect();
+        let found = self.mergers(self.overlaps(|index| self.members[index].label.radius));
         self.touching.extend(found);
     }
 
@@ -193,11 +229,9 @@ impl System {
     pub fn merge_touching(&mut self, events: &mut Vec<Event>) {
         while !self.touching.is_empty() {
             let mut gone = vec![false; self.members.len()];
-            for (a, b) in std::mem::take(&mut self.touching) {
-                if !gone[a] && !gone[b] {
-                    let (first, second) = (a.min(b), a.max(b));
-                    let second_wins = self.members[second].mass > self.members[first].mass;
-                    let (heavier, lighter) = if second_wins { (second, first) } else { (first, second) };
+            let touching = std::mem::take(&mut self.touching);
+            for (lighter, heavier) in self.mergers(touching.into_iter()) {
+                if !gone[heavier] {
                     events.push(Event::Collision(self.absorb(heavier, lighter)));
                     gone[lighter] = true;
                 }

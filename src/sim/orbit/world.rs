@@ -56,6 +56,10 @@ pub struct OrbitWorld {
     /// The furthest from the sun that a body has been put.
     pub(super) home_radius: f64,
     pub(super) frames: u64,
+/// The frame of the latest command.
+pub(super) edit_frame: Option<u64>,
+/// Whether the command being carried out follows straight on another.
+pub(super) is_steering: bool,
 }
 
 impl OrbitWorld {
@@ -177,25 +181,35 @@ impl OrbitWorld {
         Some(self.body(id)?.state - self.primary(id).map_or(State::default(), |primary| primary.state))
     }
 
-    /// The orbit about its primary that a body would keep if nothing else pulled.
+    /// What a body goes round: its primary or, from well outside a double star, their centre of mass.
+    pub fn focus(&self, id: BodyId) -> Option<State> {
+        let body = self.body(id).filter(|_| self.primary(id).is_some())?;
+        Some(self.focus_at(body.state.position, body.mass)?.0)
+    }
+
+    /// The focus for a body of this mass here, and the `G M` that governs its motion about that.
+    fn focus_at(&self, position: DVec3, mass: f64) -> Option<(State, f64)> {
+        let primary = self.system.primary(position, mass)?;
+        let (focus, central_mass) = self.system.focus(primary, position);
+        let own = if self.system.members[primary].label.fixed { 0.0 } else { mass };
+        Some((focus, self.gravity_constant() * (central_mass + own)))
+    }
+
+    /// The orbit about its [focus](Self::focus) that a body would keep if nothing else pulled.
     pub fn elements(&self, id: BodyId) -> Option<Elements> {
-        let (body, primary) = (self.body(id)?, self.primary(id)?);
-        Elements::of(body.state - primary.state, self.gm_between(&primary, body.mass))
+        let body = self.body(id).filter(|_| self.primary(id).is_some())?;
+        let (focus, gm) = self.focus_at(body.state.position, body.mass)?;
+        Elements::of(body.state - focus, gm)
     }
 
     /// The velocity that puts a body of this mass on a circular orbit, anticlockwise seen from +z.
     pub fn circular_velocity(&self, position: DVec3, mass: f64) -> DVec3 {
-        self.primary_at(position, mass).map_or(DVec3::ZERO, |primary| {
-            let offset = position - primary.state.position;
-            let speed = (self.gm_between(&primary, mass) / offset.length()).sqrt();
-            let along = DeltaV::axes(State::new(offset, DVec3::ZERO)).x_axis;
-            primary.state.velocity + if speed.is_finite() { along * speed } else { DVec3::ZERO }
+        self.focus_at(position, mass).map_or(DVec3::ZERO, |(focus, gm)| {
+            let offset = position - focus.position;
+            let (speed, along) =
+                ((gm / offset.length()).sqrt(), DeltaV::axes(State::new(offset, DVec3::ZERO)).x_axis);
+            focus.velocity + if speed.is_finite() { along * speed } else { DVec3::ZERO }
         })
-    }
-
-    /// The `G M` that governs the relative motion of `primary` and a body of this mass.
-    fn gm_between(&self, primary: &Body, mass: f64) -> f64 {
-        self.gravity_constant() * (primary.mass + if primary.fixed { 0.0 } else { mass })
     }
 
     /// What the last frame cost. The accurate method works ahead, so many frames cost nothing: show a mean.

@@ -1,12 +1,15 @@
 //! Gets a body past a point mass that it falls almost straight into.
 //!
 //! No step is short enough for the bottom of such a dive, but there the pair is alone with each other and
-//! the way out mirrors the way in. The time that is skipped is a few parts in 10⁸ of the fall.
+//! the way out mirrors the way in. The time that is skipped is less than a millionth of the time so far.
 
 use crate::sim::orbit::State;
 
-/// The depth at which a dive is cut short, as a share of the size of the orbit.
+/// The depth at which a dive is cut short, as a share of the size of the orbit. Rounding a position there
+/// changes the energy by a millionth.
 const DEPTH: f64 = 1e-5;
+/// Only what is this many times smaller than its distance counts as a point.
+const POINT_LIKE: f64 = 100.0;
 /// Below this share of the coordinates, a distance has too few digits left.
 const RESOLUTION: f64 = 1e-8;
 
@@ -37,21 +40,24 @@ impl Fall {
     pub fn cut_short(&self) -> Option<Dive> {
         let Self { relative, gm, .. } = *self;
         let distance = relative.position.length();
-        let is_deep = (2.0 * gm - distance * relative.velocity.length_squared()).abs() < DEPTH * gm
-            && distance.powi(3) < DEPTH.powi(3) * gm * self.age * self.age;
+        let axis = (gm / (2.0 * relative.orbital_energy(gm))).abs();
+        // Far from the origin positions have fewer digits, so the dive is cut higher up.
+        let depth = (DEPTH * (axis * axis.max(self.distance_from_origin)).sqrt()).min(axis / POINT_LIKE);
+        let is_deep =
+            distance < depth && distance.powi(3) < gm * (0.3 * Self::LONGEST_STEP * self.age).powi(2);
         let is_unresolved = distance < RESOLUTION * self.distance_from_origin;
-        if !((is_deep || is_unresolved) && gm > 0.0 && relative.recession() < 0.0) {
+        if gm == 0.0 || relative.recession() >= 0.0 || self.reach * POINT_LIKE > distance {
             return None;
         }
         let eccentricity = relative.eccentricity(gm);
         let periapsis = relative.angular_momentum().length_squared() / (gm * (1.0 + eccentricity.length()));
-        if periapsis.max(self.reach) > 0.01 * distance {
+        if !(is_deep || is_unresolved && periapsis * POINT_LIKE < distance) {
             return None;
         }
         if self.reach > 0.0 && periapsis <= self.reach {
             return Some(Dive::Hit);
         }
-        let axis = eccentricity.try_normalize()?;
-        Some(Dive::Through(State::new(-relative.position.reflect(axis), relative.velocity.reflect(axis))))
+        let apse = eccentricity.try_normalize()?;
+        Some(Dive::Through(State::new(-relative.position.reflect(apse), relative.velocity.reflect(apse))))
     }
 }

@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
+use super::attempt::Attempt;
 use super::collocation::{Curve, LEAST_FACTOR, MOST_GROWTH, SHORTEST_TIME};
 use super::dive::{Dive, Fall};
 use super::leg::{Leg, Outlook};
-use super::probe_step::{Attempt, Solver};
+use super::probe_step::{BATCH, Solver};
 use super::sky::step_end;
 use super::window::Window;
 use crate::sim::orbit::event::Log;
@@ -53,22 +54,20 @@ impl<'a> Slice<'a> {
         let (mut solver, mut attempts, mut gone) =
             (Solver::new(&self.window.attractors), Vec::new(), Vec::new());
         while !waiting.is_empty() {
-            for &index in &waiting {
-                let Leg { from, to, .. } = block.probes[index].leg;
-                if from == to && from < self.shares.end {
-                    attempts.push(self.plan_leg(block.traveller(index), index, is_crowded));
+            for batch in waiting.chunks(BATCH) {
+                for &index in batch {
+                    let Leg { from, to, .. } = block.probes[index].leg;
+                    if from == to && from < self.shares.end {
+                        attempts.push(self.plan_leg(block.traveller(index), index, is_crowded));
+                    }
                 }
+                solver.solve(&mut attempts, &mut block.curves);
+                log.work.steps += attempts.len() as u64;
+                for attempt in &attempts {
+                    self.take_leg(block, attempt, solver.near(attempt));
+                }
+                attempts.clear();
             }
-            solver.solve(&mut attempts, &mut block.curves);
-            log.work.steps += attempts.len() as u64;
-            for attempt in &attempts {
-                self.take_leg(
-                    block,
-                    attempt,
-                    &solver.near[attempt.near.start as usize..attempt.near.end as usize],
-                );
-            }
-            attempts.clear();
             waiting.retain(|&index| {
                 let turn = self.follow_leg(block, index, has_trails, log);
                 gone.extend((turn == Turn::Gone).then_some(index));

@@ -4,6 +4,7 @@
 //! its own steps against their paths. Neither knows where frames end, so the frame time changes no bit
 //! of the outcome, and a prediction is the flight itself.
 
+mod attempt;
 mod collocation;
 mod dive;
 mod flight;

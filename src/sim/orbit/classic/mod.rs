@@ -8,13 +8,12 @@ use glam::DVec3;
 
 use super::event::Log;
 use super::passes::{Passes, first_touch};
-use super::path::Mark;
+
 use super::swarm::Traveller;
 use super::system::System;
-use super::{Moment, Named, OrbitWorld, Path, Paths, Sample, State, Work};
+use super::{Moment, Named, OrbitWorld, Paths, Sample, State, Work};
 
-/// A trail takes a sample whenever the velocity has changed by this share.
-const SAMPLE_TURN: f64 = 0.1;
+
 
 /// A frame that the bound on work cut short, to be finished with the same substeps.
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +86,7 @@ impl OrbitWorld {
             }
             if let Some(path) = self.trails.get(member.id) {
                 let acceleration = if member.label.fixed { DVec3::ZERO } else { acceleration };
-                log.marks.push((member.id, mark(path, Sample { time, state: *state, acceleration })));
+                log.marks.push((member.id, path.mark_for(Sample { time, state: *state, acceleration })));
             }
         }
         self.take_marks(log);
@@ -149,7 +148,7 @@ impl<'a> Substep<'a> {
         let elapsed = impact.map_or(self.duration, |(elapsed, _)| elapsed);
         let (time, state) = (self.end_time - (self.duration - elapsed), state.drifted(elapsed));
         traveller.probe.state = state;
-        log.marks.extend(trails.get(id).map(|path| (id, mark(path, Sample { time, state, acceleration }))));
+        log.marks.extend(trails.get(id).map(|path| (id, path.mark_for(Sample { time, state, acceleration }))));
         if let Some((_, other)) = impact {
             let others = system.states[other].drifted(elapsed);
             log.events.push(traveller.collision(system.members[other].named(), time, state, others));
@@ -165,26 +164,21 @@ impl<'a> Substep<'a> {
         let lightest = members.iter().map(|member| member.mass).fold(f64::INFINITY, f64::min);
         let matters =
             |index: usize| members[index].label.radius > 0.0 || system.can_be_passed(index, lightest);
-        let mut touching = Vec::new();
         if members.len() < 2 || !(0..members.len()).any(matters) {
-            return touching;
+            return Vec::new();
         }
         let reach = |index: usize| match system.can_be_passed(index, lightest) {
             true => self.reaches[index],
             false => members[index].label.radius + system.states[index].velocity.length() * self.duration,
         };
-        for (a, b) in system.overlaps(reach) {
+        system.mergers(system.overlaps(reach).filter(|&(a, b)| {
             let (lighter, heavier) = if members[a].mass < members[b].mass { (a, b) } else { (b, a) };
-            if self.touch(system.states[a], members[a].label.radius, b).is_some() {
-                // Any more are found again after these have merged.
-                if touching.len() < 4 * members.len() {
-                    touching.push((a, b));
-                }
-            } else if system.can_be_passed(heavier, members[lighter].mass) {
+            let touches = self.touch(system.states[a], members[a].label.radius, b).is_some();
+            if !touches && system.can_be_passed(heavier, members[lighter].mass) {
                 follow(lighter, heavier);
             }
-        }
-        touching
+            touches
+        }))
     }
 
     /// The time into the substep at which a body meets the member `other`.
@@ -213,11 +207,3 @@ impl<'a> Substep<'a> {
     }
 }
 
-fn mark(path: &Path, sample: Sample) -> Mark {
-    let last = path.last_kept();
-    let has_turned =
-        sample.state.velocity.distance(last.state.velocity) > SAMPLE_TURN * last.state.velocity.length();
-    let pull_has_changed =
-        sample.acceleration.distance(last.acceleration) > 3.0 * SAMPLE_TURN * last.acceleration.length();
-    if has_turned || pull_has_changed { Mark::Keep(sample) } else { Mark::Head(sample) }
-}
