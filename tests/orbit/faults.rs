@@ -233,5 +233,4 @@ fn a_preview_has_the_encounter_where_the_planet_will_be() {
     assert_close(prediction.encounters[0].closest.time, approach.time, 1.0);
     fly(&mut world, approach.time, DAY);
     assert_near(approach.other.position, state(&world, "Jupiter").position, 10e3);
-    
 }

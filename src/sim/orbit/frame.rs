@@ -87,8 +87,6 @@ impl Pose {
         now.origin.position + now.axes * local * (now.scale / self.scale)
     }
 
-    
-
     /// The velocity of what stands still in the frame at `position`. Add it to a velocity that was drawn
     /// in the frame to get the true one; subtract it from a true one to draw that.
     pub fn velocity_at(&self, position: DVec3) -> DVec3 {

@@ -137,7 +137,8 @@ impl Path {
     pub(super) fn mark_for(&self, sample: Sample) -> Mark {
         let last = self.last_kept();
         let differs = |new: DVec3, old: DVec3, share: f64| new.distance(old) > share * old.length();
-        let is_due = differs(sample.state.velocity, last.state.velocity, 0.1) || differs(sample.acceleration, last.acceleration, 0.3);
+        let is_due = differs(sample.state.velocity, last.state.velocity, 0.1)
+            || differs(sample.acceleration, last.acceleration, 0.3);
         if is_due { Mark::Keep(sample) } else { Mark::Head(sample) }
     }
 

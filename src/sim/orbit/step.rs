@@ -48,10 +48,11 @@ impl World for OrbitWorld {
     }
 
     fn apply(&mut self, command: &Command) -> Result<(), Refusal> {
-        self.is_steering = matches!(command, Command::Thrust(..)) && self.edit_frame.is_some_and(|frame| self.frames <= frame + 2);
-let outcome = self.carry_out(command);
-(self.is_steering, self.edit_frame) = (false, Some(self.frames));
-outcome
+        self.is_steering = matches!(command, Command::Thrust(..))
+            && self.edit_frame.is_some_and(|frame| self.frames <= frame + 2);
+        let outcome = self.carry_out(command);
+        (self.is_steering, self.edit_frame) = (false, Some(self.frames));
+        outcome
     }
 
     fn step_to(&mut self, end_time: f64, events: &mut Vec<Event>) -> Result<(), Diverged> {

@@ -70,7 +70,11 @@ impl OrbitWorld {
     pub(super) fn turn_trail(&mut self, id: BodyId) {
         if let Some((sample, path)) = self.sample(id).zip(self.trails.0.get_mut(&id)) {
             // Thrust in every frame is a curve, and a corner for each would soon push out the whole trail.
-if self.is_steering { path.mark(path.mark_for(sample)); } else { path.turn(sample); }
+            if self.is_steering {
+                path.mark(path.mark_for(sample));
+            } else {
+                path.turn(sample);
+            }
         }
     }
 

@@ -56,10 +56,10 @@ pub struct OrbitWorld {
     /// The furthest from the sun that a body has been put.
     pub(super) home_radius: f64,
     pub(super) frames: u64,
-/// The frame of the latest command.
-pub(super) edit_frame: Option<u64>,
-/// Whether the command being carried out follows straight on another.
-pub(super) is_steering: bool,
+    /// The frame of the latest command.
+    pub(super) edit_frame: Option<u64>,
+    /// Whether the command being carried out follows straight on another.
+    pub(super) is_steering: bool,
 }
 
 impl OrbitWorld {

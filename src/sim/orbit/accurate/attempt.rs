@@ -151,4 +151,3 @@ impl Attempt<'_> {
         self.leaders = [ranks[0].1, ranks[1].1];
     }
 }
-

@@ -1,7 +1,7 @@
 //! The step that each probe is in, and what a block of probes will need next.
 
-use super::collocation::{Basis, Curve, SHORTEST_TIME};
 use super::attempt::Leaders;
+use super::collocation::{Basis, Curve, SHORTEST_TIME};
 use super::window::Window;
 use crate::sim::orbit::event::Log;
 use crate::sim::orbit::path::Mark;

@@ -6,11 +6,8 @@
 //! A sweep is one long chain of waiting for results, so several probes go through each stage together and
 //! the processor overlaps them. No number passes from one probe to another.
 
-
-
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f64x8};
-
 
 use super::attempt::{Attempt, MARGIN, Nodes, Part};
 use super::collocation::{Curve, Guess, MOST_SWEEPS, NODES, TABLES, Tables, step_factor};
@@ -31,7 +28,6 @@ pub struct Solver<'a> {
     attractors: &'a [Attractor],
     nodes: Vec<Nodes>,
 
-    
     near: Vec<usize>,
     /// Pulls evaluated so far.
     pub pulls: u64,
@@ -43,12 +39,12 @@ impl<'a> Solver<'a> {
     }
 
     /// The attractors whose surface or sphere of influence an attempt of the last batch may reach.
-pub fn near(&self, attempt: &Attempt) -> &[usize] {
-&self.near[attempt.near.start as usize..attempt.near.end as usize]
-}
+    pub fn near(&self, attempt: &Attempt) -> &[usize] {
+        &self.near[attempt.near.start as usize..attempt.near.end as usize]
+    }
 
-/// Takes at most [`BATCH`] attempts.
-pub fn solve(&mut self, attempts: &mut [Attempt], curves: &mut [Curve]) {
+    /// Takes at most [`BATCH`] attempts.
+    pub fn solve(&mut self, attempts: &mut [Attempt], curves: &mut [Curve]) {
         self.near.clear();
         if self.attractors.is_empty() || attempts.is_empty() {
             for attempt in attempts {

@@ -13,8 +13,6 @@ use super::swarm::Traveller;
 use super::system::System;
 use super::{Moment, Named, OrbitWorld, Paths, Sample, State, Work};
 
-
-
 /// A frame that the bound on work cut short, to be finished with the same substeps.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
@@ -148,7 +146,8 @@ impl<'a> Substep<'a> {
         let elapsed = impact.map_or(self.duration, |(elapsed, _)| elapsed);
         let (time, state) = (self.end_time - (self.duration - elapsed), state.drifted(elapsed));
         traveller.probe.state = state;
-        log.marks.extend(trails.get(id).map(|path| (id, path.mark_for(Sample { time, state, acceleration }))));
+        log.marks
+            .extend(trails.get(id).map(|path| (id, path.mark_for(Sample { time, state, acceleration }))));
         if let Some((_, other)) = impact {
             let others = system.states[other].drifted(elapsed);
             log.events.push(traveller.collision(system.members[other].named(), time, state, others));
@@ -206,4 +205,3 @@ impl<'a> Substep<'a> {
         passes.follow(body, (system, other), 0.0..self.duration, at, &mut log.events);
     }
 }
-
