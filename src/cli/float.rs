@@ -153,12 +153,7 @@ fn write_table(output: &mut Output, file: &ModelFile, model: &Model, report: &Fl
     output.line(&report.headline())?;
     model::ballast_advice(report).iter().try_for_each(|advice| output.line(advice))?;
     output.line("")?;
-    let [x, y, z] = model.size().to_array().map(model::length);
-    output.line(&format!(
-        "{}: {x} by {z}, and {y} high; {} triangles.",
-        file.path.display(),
-        file.triangles
-    ))?;
+    output.line(&format!("{}: {}", file.path.display(), model::measures(file, model)))?;
     model::findings(file, model).iter().try_for_each(|finding| output.line(finding))?;
     output.line("")?;
     output
@@ -166,8 +161,7 @@ fn write_table(output: &mut Output, file: &ModelFile, model: &Model, report: &Fl
     output.line("")?;
 
     // One unit and one number of decimals, so that the column can be read as a curve.
-    let (metres, heading) =
-        if model.size().length() < 2.0 { (1e-3, "Righting lever (mm)") } else { (1.0, "Righting lever (m)") };
+    let (metres, unit) = model::lever_unit(report);
     let typical = text::significant(model.size().min_element() / metres, 5);
     let decimals = typical.split_once('.').map_or(0, |(_, decimals)| decimals.len()).min(6);
     let row = |&[heel, lever]: &[f64; 2]| {
@@ -175,7 +169,7 @@ fn write_table(output: &mut Output, file: &ModelFile, model: &Model, report: &Fl
             (lever / metres * 10f64.powi(decimals as i32)).round() / 10f64.powi(decimals as i32) + 0.0;
         [format!("{heel}°"), format!("{rounded:.decimals$}")]
     };
-    output.table(["Heel", heading], report.righting_lever.iter().map(row))
+    output.table(["Heel", &format!("Righting lever ({unit})")], report.righting_lever.iter().map(row))
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {

@@ -12,7 +12,7 @@ use super::{SceneError, Source, files};
 use crate::geometry::{Axis, Mesh, Model, ModelSource, Print, Repairs, Unit, repair};
 use crate::progress::{Cancelled, Progress};
 
-pub use wording::{Figure, ballast_advice, figures, findings, length, mass};
+pub use wording::{Figure, ballast_advice, figures, findings, lever_unit, measures};
 
 /// The endings of model files' names.
 pub const EXTENSIONS: [&str; 3] = ["stl", "obj", "3mf"];
@@ -109,13 +109,16 @@ impl ModelFile {
 
 fn print_of(choices: &ModelSource) -> Result<Option<Print>, String> {
     let wall = choices.wall.unwrap_or(DEFAULT_WALL);
+// A print that was resized in the tank is saved with its walls resized too.
+let scale = choices.scale.unwrap_or(1.0);
+let walls = 1e-6 * scale.min(1.0)..=0.1 * scale.max(1.0);
     match choices.infill {
         None if choices.wall.is_some() => Err("a wall needs an infill too; give one from 0 to 1".into()),
         None => Ok(None),
         Some(infill) if !(0.0..=1.0).contains(&infill) => {
             Err(format!("infill is {infill}; use a share from 0 to 1, such as 0.15 for 15%"))
         }
-        Some(_) if !(1e-6..=0.1).contains(&wall) => {
+        Some(_) if !walls.contains(&wall) => {
             Err(format!("wall is {wall}; use a thickness in metres up to 0.1, such as 0.0008 for 0.8 mm"))
         }
         Some(infill) => Ok(Some(Print { infill, wall })),

@@ -49,6 +49,17 @@ pub fn ballast_advice(report: &FloatReport) -> Option<String> {
     })
 }
 
+/// A model's size and its file's count of triangles.
+pub fn measures(file: &ModelFile, model: &Model) -> String {
+let [x, y, z] = model.size().to_array().map(length);
+format!("{x} by {z}, and {y} high; {} triangles.", file.triangles)
+}
+
+/// The unit for a report's righting levers: its length in metres, and its symbol.
+pub fn lever_unit(report: &FloatReport) -> (f64, &'static str) {
+if report.draft + report.freeboard < 1.0 { (1e-3, "mm") } else { (1.0, "m") }
+}
+
 /// What was repaired in a file and what was found in its model, a sentence each.
 pub fn findings(file: &ModelFile, model: &Model) -> Vec<String> {
     let found = [
@@ -59,11 +70,11 @@ pub fn findings(file: &ModelFile, model: &Model) -> Vec<String> {
     file.repairs.sentences().into_iter().chain(found).collect()
 }
 
-pub fn length(metres: f64) -> String {
+fn length(metres: f64) -> String {
     in_handy_unit(metres, &[(1.0, "m"), (1e-3, "mm")])
 }
 
-pub fn mass(kilograms: f64) -> String {
+fn mass(kilograms: f64) -> String {
     in_handy_unit(kilograms, &[(1e3, "t"), (1.0, "kg"), (1e-3, "g")])
 }
 
