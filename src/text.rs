@@ -15,6 +15,13 @@ pub fn significant(value: f64, digits: usize) -> String {
     }
 }
 
+/// The value in the largest of `units` that it reaches. Far less than the smallest is written as 0.
+pub fn in_units(value: f64, units: &[(f64, &str)], digits: usize) -> String {
+    let (size, name) = units.iter().rfind(|(size, _)| value.abs() >= size * 0.9995).unwrap_or(&units[0]);
+    let count = value / size;
+    format!("{} {name}", significant(if count.abs() < 1e-3 { 0.0 } else { count }, digits))
+}
+
 /// Text whose control characters are spelt out, so that it cannot steer a terminal.
 pub fn for_terminal(text: &str) -> Cow<'_, str> {
     if !text.contains(char::is_control) {

@@ -2,6 +2,7 @@
 
 pub mod camera;
 pub mod kit;
+pub mod model_view;
 pub mod orbit_view;
 pub mod pane;
 pub mod platform;

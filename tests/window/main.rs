@@ -3,6 +3,7 @@
 #![cfg(feature = "window")]
 
 mod driver;
+mod model_panels;
 mod monkey;
 mod orbit_panels;
 mod shell;

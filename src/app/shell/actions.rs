@@ -19,6 +19,7 @@ pub enum Action {
     PauseAll,
     Fill(WorldKind),
     ShowBoth,
+    FloatReport,
     FullScreen,
     Help,
 }
@@ -78,6 +79,13 @@ pub const LAYOUTS: &[Binding<Action>] = &[
         "Show the worlds side by side",
     )
     .key(Key::Num3),
+    Binding::new(
+        Action::FloatReport,
+        icon::SAILBOAT,
+        "Float report",
+        "Whether an imported model floats upright, and by what margin",
+    )
+    .key(Key::Num4),
 ];
 pub const FULL_SCREEN: Binding<Action> =
     Binding::new(Action::FullScreen, icon::CORNERS_OUT, "Full screen", "Fill the screen, or go back")
@@ -113,6 +121,9 @@ impl App {
             }
             Action::PauseAll => Standing::on_if(self.is_paused()),
             Action::Fill(kind) => Standing::on_if(self.is_filled && self.active == kind),
+            Action::FloatReport => {
+                self.models.shows_report(&self.tank).map_or(Standing::ready_if(false), Standing::on_if)
+            }
             Action::ShowBoth => Standing::on_if(!self.is_filled),
             _ => Standing::Ready,
         }
@@ -131,6 +142,7 @@ impl App {
             Action::FullScreen => self.requests.toggle_full_screen = true,
             Action::Fill(kind) => self.turn_to(kind, true),
             Action::ShowBoth => self.is_filled = false,
+            Action::FloatReport => self.models.toggle_report(),
             Action::PauseAll => {
                 let was_paused = self.is_paused();
                 for kind in WorldKind::ALL {

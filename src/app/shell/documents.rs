@@ -64,7 +64,7 @@ impl App {
     pub fn open_file(&mut self, path: &Path) {
         let path = path.to_owned();
         if scene::model::is_model(&path) {
-            self.notices().problem("models");
+            self.models.open(&path);
         } else {
             self.documents.open(true, move |progress| AnyScene::open(&path, progress));
         }

@@ -19,6 +19,7 @@ use settings::{Settings, SettingsFile};
 
 use super::kit::notices::Notices;
 use super::kit::theme;
+use super::model_view::ModelView;
 use super::orbit_view::OrbitView;
 use super::pane::{self, Pane, Tick};
 use super::render::{Picture, Quality};
@@ -86,6 +87,7 @@ pub struct App {
     is_filled: bool,
     page: Option<Page>,
     documents: Documents,
+    models: ModelView,
     autosave: Option<Autosave>,
     settings: Settings,
     settings_file: Option<SettingsFile>,
@@ -132,6 +134,7 @@ impl App {
             is_filled,
             page: None,
             documents: Documents::default(),
+            models: ModelView::default(),
             autosave: launch.folders.as_ref().map(|folders| Autosave::new(&folders.data)),
             settings,
             settings_file,
@@ -161,12 +164,18 @@ impl App {
         }
         self.read_keys(ctx);
         TopBottomPanel::top("menus").frame(theme::bar().inner_margin(4)).show(ctx, |ui| self.menu_bar(ui));
+        if self.active == WorldKind::Tank || !self.is_filled {
+            self.models.report_panel(ctx, &mut self.tank);
+        }
         let pictures =
             CentralPanel::default().frame(Frame::NONE).show(ctx, |ui| self.worlds(ui, seconds)).inner;
         match self.page {
             Some(Page::Gallery) => self.gallery(ctx),
             Some(Page::Help) => self.help(ctx),
             None => {}
+        }
+        if self.models.dialog(ctx, &mut self.tank) {
+            self.turn_to(WorldKind::Tank, true);
         }
         self.tend_documents(ctx);
         self.tend_autosave(ctx, seconds);
@@ -204,7 +213,7 @@ impl App {
     }
 
     fn is_dialog_open(&self, ctx: &Context) -> bool {
-        self.page.is_some() || pane::is_menu_open(ctx)
+        self.page.is_some() || self.models.is_importing() || pane::is_menu_open(ctx)
     }
 
     fn worlds(&mut self, ui: &mut Ui, seconds: f64) -> Vec<Picture> {

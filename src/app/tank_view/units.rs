@@ -2,11 +2,8 @@
 
 use crate::text::significant;
 
-/// The value in the largest of `units` that it reaches. Far less than the smallest is written as 0.
 fn in_units(value: f64, units: &[(f64, &str)]) -> String {
-    let (size, name) = units.iter().rfind(|(size, _)| value.abs() >= size * 0.9995).unwrap_or(&units[0]);
-    let count = value / size;
-    format!("{} {name}", significant(if count.abs() < 1e-3 { 0.0 } else { count }, 3))
+    crate::text::in_units(value, units, 3)
 }
 
 pub fn length(metres: f64) -> String {

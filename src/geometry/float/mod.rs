@@ -198,11 +198,13 @@ fn least_stiffness(afloat: &Afloat, pose: &Pose) -> f64 {
 fn righting_levers(afloat: &Afloat, upright: &Pose, progress: &Progress) -> Result<Vec<[f64; 2]>, Cancelled> {
     let side = if upright.b_to_g.dot(afloat.across()) > afloat.noise { -1.0 } else { 1.0 };
     let done = AtomicU32::new(0);
-let lever = |step: u32| {
+    let lever = |step: u32| {
         let degrees = f64::from(step * HEEL_STEP);
         let heel = side * degrees.to_radians();
         let lever = side * afloat.heeled(heel, &upright.dry).b_to_g.dot(afloat.heeling_direction(heel));
-        progress.report(done.fetch_add(1, Relaxed) as f32 * HEEL_STEP as f32 / 200.0).map(|()| [degrees, lever])
+        progress
+            .report(done.fetch_add(1, Relaxed) as f32 * HEEL_STEP as f32 / 200.0)
+            .map(|()| [degrees, lever])
     };
     (0..=180 / HEEL_STEP).into_par_iter().map(lever).collect()
 }

@@ -109,9 +109,9 @@ impl ModelFile {
 
 fn print_of(choices: &ModelSource) -> Result<Option<Print>, String> {
     let wall = choices.wall.unwrap_or(DEFAULT_WALL);
-// A print that was resized in the tank is saved with its walls resized too.
-let scale = choices.scale.unwrap_or(1.0);
-let walls = 1e-6 * scale.min(1.0)..=0.1 * scale.max(1.0);
+    // A print that was resized in the tank is saved with its walls resized too.
+    let scale = choices.scale.unwrap_or(1.0);
+    let walls = 1e-6 * scale.min(1.0)..=0.1 * scale.max(1.0);
     match choices.infill {
         None if choices.wall.is_some() => Err("a wall needs an infill too; give one from 0 to 1".into()),
         None => Ok(None),

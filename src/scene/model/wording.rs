@@ -2,7 +2,7 @@
 
 use super::ModelFile;
 use crate::geometry::{FloatReport, Model, Verdict, counted};
-use crate::text::significant;
+use crate::text::in_units;
 
 /// One line of a report.
 pub struct Figure {
@@ -51,13 +51,13 @@ pub fn ballast_advice(report: &FloatReport) -> Option<String> {
 
 /// A model's size and its file's count of triangles.
 pub fn measures(file: &ModelFile, model: &Model) -> String {
-let [x, y, z] = model.size().to_array().map(length);
-format!("{x} by {z}, and {y} high; {} triangles.", file.triangles)
+    let [x, y, z] = model.size().to_array().map(length);
+    format!("{x} by {z}, and {y} high; {} triangles.", file.triangles)
 }
 
 /// The unit for a report's righting levers: its length in metres, and its symbol.
 pub fn lever_unit(report: &FloatReport) -> (f64, &'static str) {
-if report.draft + report.freeboard < 1.0 { (1e-3, "mm") } else { (1.0, "m") }
+    if report.draft + report.freeboard < 1.0 { (1e-3, "mm") } else { (1.0, "m") }
 }
 
 /// What was repaired in a file and what was found in its model, a sentence each.
@@ -71,20 +71,13 @@ pub fn findings(file: &ModelFile, model: &Model) -> Vec<String> {
 }
 
 fn length(metres: f64) -> String {
-    in_handy_unit(metres, &[(1.0, "m"), (1e-3, "mm")])
+    in_units(metres, &[(1e-3, "mm"), (1.0, "m")], 4)
 }
 
 fn mass(kilograms: f64) -> String {
-    in_handy_unit(kilograms, &[(1e3, "t"), (1.0, "kg"), (1e-3, "g")])
+    in_units(kilograms, &[(1e-6, "mg"), (1e-3, "g"), (1.0, "kg"), (1e3, "t")], 4)
 }
 
 fn volume(cubic_metres: f64) -> String {
-    in_handy_unit(cubic_metres, &[(1.0, "m³"), (1e-3, "L"), (1e-6, "cm³"), (1e-9, "mm³")])
-}
-
-/// In the largest of some units of which it makes at least one, or else in the last.
-fn in_handy_unit(value: f64, units: &[(f64, &str)]) -> String {
-    let (size, symbol) =
-        units.iter().find(|(size, _)| value.abs() >= 0.9999 * size).unwrap_or(&units[units.len() - 1]);
-    format!("{} {symbol}", significant(value / size, 4))
+    in_units(cubic_metres, &[(1e-9, "mm³"), (1e-6, "cm³"), (1e-3, "L"), (1.0, "m³")], 4)
 }

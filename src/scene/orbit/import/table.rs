@@ -59,6 +59,11 @@ impl<'a> Table<'a> {
         });
         let mut best = (2, None);
         for (start, line) in lines.filter(|(_, line)| !line.trim().is_empty()).take(TITLE_LINES) {
+            // Setting a reader up is slow, so it is spared the rows of data.
+            let is_telltale = |word: &&str| TELLTALES.iter().any(|name| word.eq_ignore_ascii_case(name));
+            if line.split(|c: char| !c.is_alphanumeric()).filter(is_telltale).nth(1).is_none() {
+                continue;
+            }
             // A title may well list the columns' names in a sentence, so spaces count for less.
             for (separator, worth) in SEPARATORS.into_iter().zip([1.0, 1.0, 1.0, 1.0, 0.9]) {
                 let Some(Ok(record)) =
