@@ -120,6 +120,18 @@ fn the_ballast_that_is_advised_rights_it_and_much_less_does_not() {
 }
 
 #[test]
+fn ballast_is_placed_to_level_a_model_that_leans() {
+    // The wall-sided lever at 20 degrees, over its cosine, is 16.773 mm.
+    let barge = model(&block(0.4, 0.1, 0.2));
+    let loading =
+        Loading { centre_of_mass: DVec3::Z * 0.016_773, ..Loading::of_density(&barge, 500.0, 1000.0) };
+    let leaning = report_with(&barge, loading.clone());
+    assert_eq!(leaning.headline(), "It floats, but leans by 20°.");
+    let ballast = leaning.ballast.unwrap();
+    assert!(ballast.at.z < 0.0 && report_with(&barge, loading.with(ballast)).rest_tilt < 10.0);
+}
+
+#[test]
 fn a_scaled_report_is_that_of_a_scaled_model() {
     let (small, large) =
         (report(&block(0.5, 0.1, 0.1), 400.0).scaled(3.0), report(&block(1.5, 0.3, 0.3), 400.0));

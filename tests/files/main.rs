@@ -4,6 +4,7 @@ mod float_command;
 mod float_report;
 mod fuzz;
 mod hollows;
+mod in_tank;
 mod jpl;
 mod make;
 mod readers;

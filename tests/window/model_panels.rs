@@ -113,6 +113,6 @@ fn a_model_too_large_for_a_tank_is_refused_in_the_dialog() {
     let (_folder, mut driver) = importing([400_000, 100_000, 200_000], "It floats upright.");
     driver.click("m");
     driver.click("Put it in the tank");
-    driver.until(|driver| driver.says("400000 m;") || driver.says("400000;"));
+    driver.until(|driver| driver.says("size is 400000 m"));
     assert!(driver.says("Import block.obj") && driver.app().tank.world().body_named("block").is_none());
 }

@@ -17,7 +17,7 @@ use crate::scene::{About, Scene, SceneError};
 use crate::sim::Refusal;
 use crate::sim::tank::{Design, TankWorld, limits};
 
-const WIDTH: f32 = 680.0;
+const WIDTH: f32 = 740.0;
 const PREVIEW_HEIGHT: f32 = 290.0;
 const FINDINGS_HEIGHT: f32 = 84.0;
 
@@ -58,7 +58,7 @@ impl Dialog {
     /// Says how it ended, once it has.
     pub fn show(&mut self, ctx: &Context) -> Option<Outcome> {
         self.work(ctx);
-        let modal = Modal::new("import".into()).frame(theme::card().inner_margin(14));
+        let modal = Modal::new("import".into()).frame(theme::card().fill(theme::PANEL).inner_margin(14));
         let is_closed = modal.show(ctx, |ui| self.contents(ui)).inner;
         let is_escaped = ctx.input(|input| input.key_pressed(egui::Key::Escape)) && !self.was_typing;
         self.was_typing = ctx.wants_keyboard_input() || ctx.memory(|memory| memory.any_popup_open());
@@ -128,7 +128,7 @@ impl Dialog {
 
     fn columns(&mut self, ui: &mut Ui, file: &ModelFile) {
         let model = self.model.latest().and_then(|model| model.as_ref().ok()).cloned();
-        let size = vec2(0.53 * ui.available_width(), PREVIEW_HEIGHT);
+        let size = vec2(0.57 * ui.available_width(), PREVIEW_HEIGHT);
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_min_size(size + vec2(0.0, FINDINGS_HEIGHT + 40.0));

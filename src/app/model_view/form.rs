@@ -98,16 +98,18 @@ impl Form {
         ) {
             self.matter = Matter::Density(density);
         }
-        let mut mass = self.density(volume) * volume;
+        // The unit goes by size and not by mass, so that it holds still while a number is typed.
+        let (kilograms, unit) = if volume < 1e-3 { (1e-3, "g") } else { (1.0, "kg") };
+        let mut mass = self.density(volume) * volume / kilograms;
         if widgets::number_field(
             ui,
             "Total mass",
             &mut mass,
             limits::MASS.range,
-            "kg",
+            unit,
             "If you have weighed it",
         ) {
-            self.matter = Matter::Mass(mass);
+            self.matter = Matter::Mass(mass * kilograms);
         }
     }
 

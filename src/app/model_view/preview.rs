@@ -7,7 +7,7 @@ use egui::{Color32, ColorImage, Image, Sense, TextureHandle, TextureOptions, Ui,
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
 use crate::app::kit::{theme, widgets};
-use crate::geometry::{Model, Plane, area_vector};
+use crate::geometry::{Hollow, Model, Plane, area_vector};
 
 /// Pixels for each point, which smooths the edges.
 const SHARPNESS: f32 = 2.0;
@@ -63,6 +63,10 @@ fn draw(model: &Model, look: Look, [width, height]: [usize; 2]) -> ColorImage {
     let radius = model.drawn().vertices.iter().map(|vertex| vertex.length()).fold(0.0, f64::max);
     let zoom = 0.49 * canvas.min_element() / radius;
     let light = DVec3::new(-0.35, 0.75, 0.55).normalize();
+    let is_dry = |hollow: &&Hollow| {
+        look.waterline.is_some_and(|surface| surface.height_of(hollow.lowest_rim(surface.normal)) > 0.0)
+    };
+    let dry_hollows: Vec<&Hollow> = model.hollows().iter().filter(is_dry).collect();
     let mut image = ColorImage::new([width, height], Color32::TRANSPARENT);
     let mut nearest = vec![f64::NEG_INFINITY; width * height];
     for corners in model.drawn().corners() {
@@ -76,6 +80,14 @@ fn draw(model: &Model, look: Look, [width, height]: [usize; 2]) -> ColorImage {
         let depths = DVec3::from(seen.map(|corner| corner.z));
         let heights =
             DVec3::from(corners.map(|at| look.waterline.map_or(1.0, |surface| surface.height_of(at))));
+        let just_outside = corners.iter().sum::<DVec3>() / 3.0 + turn.transpose() * normal * (0.01 * radius);
+        let wet = if heights.min_element() < 0.0
+            && dry_hollows.iter().any(|hollow| hollow.contains(just_outside))
+        {
+            dry
+        } else {
+            wet
+        };
         let pixels = seen.map(|corner| canvas * 0.5 + corner.xy() * DVec2::new(zoom, -zoom));
         cover(pixels, canvas, |x, y, weights| {
             let (pixel, depth) = (y * width + x, depths.dot(weights));

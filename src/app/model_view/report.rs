@@ -18,7 +18,7 @@ use crate::sim::tank::{Command, NewBody, Pose};
 use crate::timeline::Undo;
 
 const WIDTH: f32 = 290.0;
-const PLOT_HEIGHT: f32 = 190.0;
+const PLOT_HEIGHT: f32 = 220.0;
 
 /// What a report is of: a loaded model, made `scale` times as long.
 #[derive(Clone)]
@@ -75,7 +75,7 @@ impl ReportPanel {
         let panel = SidePanel::right("float report").exact_width(WIDTH).resizable(false);
         let shown = panel.frame(theme::bar().inner_margin(12)).show(ctx, |ui| {
             let is_closed = widgets::closable_heading(ui, "Float report");
-            ui.spacing_mut().item_spacing.y = 3.0;
+            ui.spacing_mut().item_spacing.y = 5.0;
             let name = tank.world().body(body).map_or("", |body| body.name());
             ui.add(egui::Label::new(RichText::new(name).color(theme::FAINT)).truncate());
             ScrollArea::vertical().show(ui, |ui| {
@@ -97,9 +97,9 @@ impl ReportPanel {
 
 pub fn verdict(ui: &mut Ui, report: &FloatReport) {
     let (symbol, colour) = match report.verdict {
+        _ if report.needs_righting() => (icon::ARROW_CLOCKWISE, theme::ORANGE),
         Verdict::FloatsUpright => (icon::CHECK_CIRCLE, theme::GREEN),
-        Verdict::RollsOver | Verdict::FloodsAndSinks => (icon::ARROW_CLOCKWISE, theme::ORANGE),
-        Verdict::Sinks | Verdict::Hovers => (icon::ARROW_DOWN, theme::ORANGE),
+        _ => (icon::ARROW_DOWN, theme::ORANGE),
     };
     let text = RichText::new(format!("{symbol} {}", report.headline())).size(16.0).color(colour);
     ui.label(text).on_hover_text("What happens if it is set down level in still liquid");
@@ -132,7 +132,7 @@ fn lever_plot(ui: &mut Ui, report: &FloatReport) {
     let (metres, unit) = model::lever_unit(report);
     let curve: Vec<[f64; 2]> =
         report.righting_lever.iter().map(|&[heel, lever]| [heel, lever / metres]).collect();
-    let plot = widgets::plot("righting lever", "°", unit).height(PLOT_HEIGHT);
+    let plot = widgets::plot("righting lever", "°", unit).height(PLOT_HEIGHT).include_x(192.0);
     let legend =
         egui_plot::Legend::default().position(egui_plot::Corner::RightTop).text_style(egui::TextStyle::Small);
     plot.legend(legend).x_grid_spacer(egui_plot::uniform_grid_spacer(|_| [15.0, 45.0, 90.0])).show(

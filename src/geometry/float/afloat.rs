@@ -134,9 +134,9 @@ impl<'a> Afloat<'a> {
         Pose { surface, displaced, b_to_g, sunk, dry: dry.to_vec() }
     }
 
-    /// Held level, with every hollow dry.
+    /// Held level. A hollow whose rim is under is open to the liquid.
     pub fn level(&self) -> Pose<'a> {
-        self.pose(DVec3::Y, &self.all_hollows(), DVec3::ZERO)
+        self.flooded_in_place(self.pose(DVec3::Y, &self.all_hollows(), DVec3::ZERO))
     }
 
     /// A small tilt turns the waterplane about its centre.

@@ -15,8 +15,8 @@ use afloat::{Afloat, Pose};
 const HEEL_STEP: u32 = 5;
 /// A model that settles further than this from upright has rolled over, in degrees.
 const ROLLED_OVER: f64 = 45.0;
-/// Ballast must bring a model to rest within this many degrees of upright, or failing that `ROLLED_OVER`...
-const RIGHTED: f64 = 10.0;
+/// One that settles further than this leans. Ballast must bring it nearer upright...
+const LEANING: f64 = 10.0;
 /// ...and give it a metacentric height of this share of its beam, so that it is not on a knife's edge.
 const STIFFNESS_MARGIN: f64 = 0.02;
 
@@ -116,7 +116,7 @@ impl FloatReport {
         let draft = if upright.sunk { height } else { upright.surface.offset - model.lowest(up) };
         let rims = upright.dry.iter().map(|hollow| upright.clearance(hollow));
         let spare_load = spare_volume(&afloat, &upright) * loading.liquid_density;
-        let tips = matches!(verdict, Verdict::RollsOver | Verdict::FloodsAndSinks);
+        let tips = needs_righting(verdict, rest_tilt);
         let (righting_lever, ballast) = rayon::join(
             || righting_levers(&afloat, &upright, progress),
             || if tips { righting_ballast(model, loading, spare_load, progress) } else { Ok(None) },
@@ -160,17 +160,34 @@ impl FloatReport {
         matches!(self.verdict, Verdict::FloatsUpright | Verdict::RollsOver)
     }
 
+    /// Whether it rolls over or leans.
+    pub fn needs_righting(&self) -> bool {
+        needs_righting(self.verdict, self.rest_tilt)
+    }
+
     /// The verdict as a sentence.
     pub fn headline(&self) -> String {
         let tilt = self.rest_tilt;
         match self.verdict {
             Verdict::Sinks => "It sinks.".into(),
             Verdict::Hovers => "It hovers under the surface.".into(),
+            Verdict::FloatsUpright if tilt >= LEANING => format!("It floats, but leans by {tilt:.0}°."),
+            Verdict::FloatsUpright if self.flooding_angle == Some(0.0) => {
+                "It floats upright, but swamped.".into()
+            }
             Verdict::FloatsUpright if tilt < 0.5 => "It floats upright.".into(),
             Verdict::FloatsUpright => format!("It floats upright, tilted by {tilt:.1}°."),
             Verdict::RollsOver => format!("It floats, but rolls over to {tilt:.0}°."),
             Verdict::FloodsAndSinks => "It rolls over, floods and sinks.".into(),
         }
+    }
+}
+
+fn needs_righting(verdict: Verdict, tilt: f64) -> bool {
+    match verdict {
+        Verdict::Sinks | Verdict::Hovers => false,
+        Verdict::FloatsUpright => tilt >= LEANING,
+        Verdict::RollsOver | Verdict::FloodsAndSinks => true,
     }
 }
 
@@ -250,26 +267,20 @@ fn righting_ballast(
         let unplaced = loading.with(lump(loading.centre_of_mass));
         let afloat = Afloat::new(model, &unplaced);
         let balanced = loading.centre_of_mass - afloat.level().b_to_g * (unplaced.total_mass() / mass);
-        lump(balanced.clamp(-0.3 * model.size(), 0.3 * model.size()))
+        lump(balanced.clamp(-0.4 * model.size(), 0.4 * model.size()))
     };
-    for most_tilt in [RIGHTED, ROLLED_OVER] {
-        let rights = |mass: f64| {
-            let afloat = Afloat::new(model, &loading.with(placed(mass)));
-            progress.check()?;
-            if least_stiffness(&afloat, &afloat.level()) < 0.0 {
-                return Ok(false);
-            }
+    let rights = |mass: f64| {
+        progress.check()?;
+        let afloat = Afloat::new(model, &loading.with(placed(mass)));
+        let is_stiff = |pose: &Pose| !pose.sunk && least_stiffness(&afloat, pose) >= STIFFNESS_MARGIN * beam;
+        let stays = || {
             let upright = afloat.heeled(0.0, &afloat.all_hollows());
-            let stiff = least_stiffness(&afloat, &upright) >= STIFFNESS_MARGIN * beam;
-            let stays =
-                || matches!(judge(&afloat, &upright), (Verdict::FloatsUpright, tilt) if tilt < most_tilt);
-            Ok(!upright.sunk && stiff && stays())
+            is_stiff(&upright)
+                && matches!(judge(&afloat, &upright), (Verdict::FloatsUpright, tilt) if tilt < LEANING)
         };
-        if let Some(mass) = if most > 0.0 { first_where(most, 16, rights)? } else { None } {
-            return Ok(Some(placed(mass)));
-        }
-    }
-    Ok(None)
+        Ok(is_stiff(&afloat.level()) && stays())
+    };
+    Ok(if most > 0.0 { first_where(most, 32, rights)?.map(placed) } else { None })
 }
 
 /// The least value above 0 and up to `end` for which a test holds: found in so many steps, then by halving.

@@ -43,7 +43,7 @@ pub fn figures(report: &FloatReport) -> Vec<Figure> {
 
 /// What would right a model that doesn't stay upright.
 pub fn ballast_advice(report: &FloatReport) -> Option<String> {
-    matches!(report.verdict, Verdict::RollsOver | Verdict::FloodsAndSinks).then(|| match report.ballast {
+    report.needs_righting().then(|| match report.ballast {
         Some(ballast) => format!("{} of lead at the keel would right it.", mass(ballast.mass)),
         None => "No ballast that it can carry would right it; make it lighter or wider.".into(),
     })
@@ -52,7 +52,7 @@ pub fn ballast_advice(report: &FloatReport) -> Option<String> {
 /// A model's size and its file's count of triangles.
 pub fn measures(file: &ModelFile, model: &Model) -> String {
     let [x, y, z] = model.size().to_array().map(length);
-    format!("{x} by {z}, and {y} high; {} triangles.", file.triangles)
+    format!("{x} by {z}, and {y} high ({} triangles)", file.triangles)
 }
 
 /// The unit for a report's righting levers: its length in metres, and its symbol.
