@@ -1,7 +1,11 @@
 //! Flingbox: a physics sandbox with two worlds, orbits and a water tank.
 //!
-//! Imports point down this order and never back: `app` and `cli`, [`timeline`], [`scene`], [`sim`],
-//! [`geometry`].
+//! A world changes only by a command or a step: see [`sim::World`]. With `default-features = false` the library
+//! builds without the window and its graphics crates. This steps each world:
+//!
+//! ```
+#![doc = include_str!("../examples/step_both_worlds.rs")]
+//! ```
 
 #![warn(clippy::unwrap_used)]
 
