@@ -13,9 +13,15 @@ vec2 light_place(vec3 p) {
 }
 
 #ifndef VERTEX
+// Light as it is shown. What is too bright is eased toward white, not cut off.
+vec3 shown(vec3 light) {
+    vec3 excess = max(light - 0.65, 0.0);
+    return sqrt(max(light - excess * excess / (excess + 0.4), 0.0));
+}
+
 vec4 display(vec3 light, float alpha) {
     float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
-    return vec4(sqrt(max(light, 0.0)) + dither / 255.0, alpha);
+    return vec4(shown(light) + dither / 255.0, alpha);
 }
 
 // The slopes along x and z, the height and the foam.
@@ -35,9 +41,9 @@ vec4 bodies_at(vec2 pixel, out float dry) {
 
 // What shiny things reflect: a dim room, a bright ceiling and some tall lamps.
 vec3 surroundings(vec3 r) {
-    vec3 room = mix(vec3(0.05, 0.1, 0.16), vec3(0.75, 0.9, 1.05), smoothstep(-0.05, 0.75, r.y));
+    vec3 room = mix(vec3(0.06, 0.08, 0.1), vec3(1.1, 1.15, 1.2), smoothstep(0.0, 0.6, r.y));
     float lamps = smoothstep(0.2, 0.08, abs(abs(r.x + 0.12) - 0.55)) * smoothstep(-0.7, 0.3, r.y);
-    return room + lamps * vec3(0.75, 0.7, 0.62);
+    return room + lamps * vec3(1.1, 0.95, 0.75);
 }
 
 vec3 absorb(vec3 light, vec3 absorption, vec3 glow, float path) {
@@ -70,6 +76,6 @@ vec3 floor_at(vec2 xz, float blur) {
     float shade = fract(dot(floor(cell), vec2(0.37, 0.61)) * dot(floor(cell), vec2(0.23, -0.71)));
     vec3 tile = mix(vec3(0.62, 0.74, 0.78), vec3(0.8, 0.84, 0.82), shade) * (1.0 - 0.5 * max(grout.x, grout.y));
     float sun = texture2D(light_map, 0.5 + 0.5 * xz / tank.xz).r;
-    return tile * (vec3(0.16, 0.22, 0.3) + sun * sun * vec3(2.6, 2.45, 2.1)) * floor_light;
+    return tile * (vec3(0.16, 0.24, 0.34) + sun * sun * vec3(4.2, 3.1, 2.6)) * floor_light;
 }
 #endif

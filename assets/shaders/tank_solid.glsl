@@ -44,7 +44,7 @@ void main() {
     v_colour.rgb *= shade;
     v_accent = accent / 255.0 * vec4(shade, 1.0);
     v_pattern = pattern / 255.0;
-    v_grain = vec4(p, inside);
+    v_grain = vec4(p * clamp(sqrt(longest * 18.0), 1.0, 2.5), inside);
     v_face = vec4(n, highlight);
     v_heights = vec2(flood_level, centre.y + 0.01);
 #endif
@@ -57,14 +57,14 @@ void main() {
 void main() {
     vec3 normal = normalize(v_normal);
     float rim = 1.0 - abs(dot(normal, normalize(eye - v_position)));
-    gl_FragColor = v_colour * (0.35 + 0.2 * dot(normal, SUN) + 0.6 * rim * rim);
+    gl_FragColor = v_colour * (0.4 + 0.2 * dot(normal, SUN) + 0.7 * rim * rim) * smoothstep(0.95, 0.72, rim);
 }
 #else
 vec3 albedo() {
     vec3 p = v_grain.xyz;
     vec2 on_face = v_face.x > max(v_face.y, v_face.z) ? p.zy : v_face.y > v_face.z ? p.xz : p.xy;
     // Wood is cut from a trunk, so its rings run through the body.
-    vec2 in_trunk = vec2(p.x * 0.5, length(p.yz + vec2(1.1, 0.6) + 0.09 * p.x));
+    vec2 in_trunk = vec2(p.x * 0.5, length(p.yz + vec2(1.5, 0.55)) + 0.03 * p.x);
     float marks = dot(texture2D(patterns, mix(on_face, in_trunk, v_pattern.x) * 0.4), v_pattern);
     vec3 colour = mix(v_colour.rgb, v_accent.rgb, marks);
     return colour * colour;
@@ -103,17 +103,18 @@ void main() {
     vec3 colour = albedo();
     float gloss = v_colour.a, metallic = v_accent.a;
     vec3 mirrored = surroundings(reflect(-to_eye, normal) + v_grain.xyz * 0.22 * metallic);
-    vec3 light = colour * mix(diffuse, mirrored + 0.42 * diffuse, metallic)
+    vec3 light = colour * mix(diffuse, mirrored + 0.36 * diffuse, metallic)
         + gloss * (mirrored * (0.03 + 0.35 * rim * rim) + shine * sun * mix(vec3(0.7), colour + 0.4, metallic));
 
     float exit_height = min(p.y + to_eye.y * min(to_glass, to_surface), surface);
-    // Less haze than the floor has, so that sunken things keep their colours.
-    vec3 hazed = through_liquid(light * mix(vec3(1.0), floor_light, 0.4 * p.y / -tops.z + 0.4), p.y, mix(exit_height, tops.z, inside), path * 0.6, 0.05 + 0.4 * inside + 0.08 * by_surface);
+    // Less haze than the floor has, and whiter light, so that sunken things keep their colours.
+    vec3 whitened = light * (0.92 + 0.14 * clamp(absorption2 - absorption2.gbr, -1.0, 4.0) * min(path * 2.5, 1.0));
+    vec3 hazed = through_liquid(whitened, p.y, mix(exit_height, tops.z, inside), path * 0.35, 0.02 + 0.4 * inside + 0.13 * by_surface);
     light = mix(light, hazed, wet);
     // The meniscus: a bright thread where the surface meets the body.
     float in_tank = step(max(abs(p.x) - tank.x, abs(p.z) - tank.z), 0.0) * step(1e-4, tops.z);
     light += vec3(0.3, 0.36, 0.38) * max(1.0 - abs(depth) / (1.3 * pixel * away), 0.0) * in_tank * (1.0 - normal.y * normal.y);
-    light += v_face.w * vec3(1.0, 0.62, 0.2) * (0.06 + 0.8 * rim * rim);
-    gl_FragColor = vec4(sqrt(max(light, 0.0)), mix(DRY, WET, wet * (1.0 - inside)));
+    light += v_face.w * vec3(1.0, 0.62, 0.2) * (0.025 + 0.3 * rim * rim);
+    gl_FragColor = vec4(shown(light), mix(DRY, WET, wet * (1.0 - inside)));
 }
 #endif

@@ -11,6 +11,8 @@ use glam::{DMat3, DVec3};
 
 /// The tangent of half the field of view, across the shorter side of the picture.
 pub const HALF_VIEW: f64 = 0.3;
+/// The same for the tank, whose longer lens keeps its front from dwarfing what floats at the back.
+const TANK_HALF_VIEW: f64 = 0.2;
 /// The camera covers 63% of the way to its goal in this many seconds.
 const EASE_SECONDS: f64 = 0.08;
 const TURN_PER_POINT: f64 = 0.006;
@@ -171,13 +173,14 @@ impl Camera {
         if self.up == Up::Z {
             axes = DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y) * axes;
         }
+        let half_view = if self.up == Up::Y { TANK_HALF_VIEW } else { HALF_VIEW };
         Lens {
             rect,
             eye: self.anchor + target + axes.z_axis * distance,
             right: axes.x_axis,
             up: axes.y_axis,
             forward: -axes.z_axis,
-            focal: f64::from(rect.size().min_elem().max(1.0)) / 2.0 / HALF_VIEW,
+            focal: f64::from(rect.size().min_elem().max(1.0)) / 2.0 / half_view,
             distance,
         }
     }

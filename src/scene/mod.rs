@@ -51,6 +51,8 @@ pub struct Viewpoint {
     pub co_rotate: Option<String>,
     /// Orbits: the distance across the view, in the scene's length unit.
     pub width: Option<f64>,
+    /// Tank: whether the bodies are named. They are by default.
+    pub names: Option<bool>,
 }
 
 /// Which of the two worlds a scene holds.

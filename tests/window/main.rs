@@ -7,3 +7,4 @@ mod model_panels;
 mod monkey;
 mod orbit_panels;
 mod shell;
+mod tank_panels;

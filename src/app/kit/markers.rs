@@ -36,12 +36,14 @@ fn keep_inside(rect: Rect, room: Rect) -> Rect {
 /// Places labels so that none overlaps another. The first asked for have the first choice.
 pub struct Labels {
     taken: Vec<Rect>,
+    /// Puts each on a dark pill, for a bright picture.
+    pub are_backed: bool,
 }
 
 impl Labels {
     /// `taken` is what labels must keep clear of, such as panels.
     pub fn around(taken: &[Rect]) -> Self {
-        Self { taken: taken.to_vec() }
+        Self { taken: taken.to_vec(), are_backed: false }
     }
 
     pub fn keep_clear(&mut self, rect: Rect) {
@@ -98,7 +100,10 @@ impl Labels {
                 && !self.taken.iter().any(|other| other.intersects(*place))
         };
         let place = places.into_iter().find(is_free)?;
-        self.taken.push(place.expand2(vec2(2.0, 0.0)));
+        self.taken.push(place.expand2(vec2(if self.are_backed { 7.0 } else { 2.0 }, 1.0)));
+        if self.are_backed {
+            painter.rect_filled(place.expand2(vec2(3.0, 0.5)), 4.0, Color32::from_black_alpha(165));
+        }
         let shadow = Color32::from_black_alpha(colour.a() / 4 * 3);
         painter.galley_with_override_text_color(place.min + Vec2::splat(1.0), galley.clone(), shadow);
         painter.galley(place.min, galley, colour);

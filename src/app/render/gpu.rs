@@ -64,9 +64,10 @@ macro_rules! block {
 }
 pub(super) use block;
 
+/// The text of a file in `assets/shaders`.
 macro_rules! shader {
-    ($($name:literal),*) => {
-        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/shaders/", $name, ".glsl"))),*)
+    ($name:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/shaders/", $name, ".glsl"))
     };
 }
 pub(super) use shader;

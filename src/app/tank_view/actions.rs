@@ -80,7 +80,7 @@ impl TankView {
             Action::Forces => stage.preferences.forces,
             Action::Centres => stage.preferences.centres,
             Action::XRay => self.shows_elements,
-            Action::Names => stage.preferences.names,
+            Action::Names => self.shows_names,
             Action::LevelScale => stage.preferences.level_scale,
             Action::Ghosts => stage.world.ghosts().is_some(),
         })
@@ -98,7 +98,7 @@ impl TankView {
             Action::Forces => stage.preferences.forces = on,
             Action::Centres => stage.preferences.centres = on,
             Action::XRay => self.shows_elements = on,
-            Action::Names => stage.preferences.names = on,
+            Action::Names => self.shows_names = on,
             Action::LevelScale => stage.preferences.level_scale = on,
             Action::Ghosts => {
                 self.keeps_ghosts = on;

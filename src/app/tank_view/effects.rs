@@ -158,7 +158,7 @@ impl Effects {
             drop.opacity -= seconds * 0.2 * pool.brisk() / pool.unit();
             let has_landed = drop.velocity.y < 0.0 && drop.position.y < pool.surface_at(drop.position);
             if has_landed {
-                add_foam(foam, pool, drop.position, 0.0, 0.22);
+                add_foam(foam, pool, drop.position, 0.0, 0.12);
             }
             let hit_glass = was_inside != pool.holds(drop.position) && drop.position.y < pool.size.y;
             !has_landed && !hit_glass && drop.opacity > 0.0
@@ -198,17 +198,22 @@ impl Effects {
         }
         add_foam(&mut self.foam, pool, stir.centre, stir.radius * 1.35, (vigour * 1.5).min(0.6));
         let swept = speed * seconds / pool.unit();
-        let count = self.count(swept * 2600.0 * vigour.min(0.6) * (stir.radius / pool.unit()).sqrt());
+        let count = self.count(swept * 13_000.0 * vigour.min(0.6) * (stir.radius / pool.unit()).sqrt());
         for _ in 0..count.min(MOST_DROPS - self.drops.len()) {
             let out = Vec2::from_angle(self.random.f32() * TAU).extend(0.0).xzy();
             let position = stir.centre + out * stir.radius * (0.9 + 0.3 * self.random.f32());
-            let upward = speed.min(1.5 * pool.brisk()) * (0.25 + 0.65 * self.random.f32().powi(2));
+            // The slow part of the crown is still a sheet, drawn as broad faint drops.
+            let lift = self.random.f32().powi(2);
+            let is_sheet = lift < 0.2;
+            let upward = speed.min(1.5 * pool.brisk()) * (0.3 + 0.55 * lift);
             let velocity = (out * (0.15 + 0.4 * self.random.f32()) + Vec3::Y) * upward
                 + stir.velocity.with_y(0.0) * 0.35;
-            let radius = pool.unit() * (0.0008 + 0.003 * self.random.f32().powi(3));
+            let fine = pool.unit() * (0.0007 + 0.003 * self.random.f32().powi(4));
+            let (radius, opacity) =
+                if is_sheet { ((0.22 * stir.radius).min(0.012 * pool.unit()), 0.42) } else { (fine, 1.0) };
             if pool.holds(position) {
                 let position = position.with_y(pool.surface_at(position));
-                self.drops.push(Droplet { position, velocity, radius, opacity: 1.0 });
+                self.drops.push(Droplet { position, velocity, radius, opacity });
             }
         }
     }
@@ -216,7 +221,7 @@ impl Effects {
     /// A body is going down through the liquid, and sheds the air that it dragged in.
     fn shed_bubbles(&mut self, pool: &Pool, stir: Stir, seconds: f32) {
         let sinking = -stir.velocity.y - 0.02 * pool.brisk();
-        let count = self.count(sinking * seconds / pool.unit() * 650.0 * (stir.radius / pool.unit()).sqrt());
+        let count = self.count(sinking * seconds / pool.unit() * 900.0 * (stir.radius / pool.unit()).sqrt());
         for _ in 0..count.min(MOST_BUBBLES - self.bubbles.len()) {
             let scatter = self.scatter();
             let position = stir.centre + (scatter * 1.3 - stir.velocity.normalize_or_zero()) * stir.radius;

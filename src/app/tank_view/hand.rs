@@ -178,6 +178,7 @@ impl TankView {
     }
 
     fn release(&mut self, is_click: bool, stage: &mut Stage) {
+        let has_moved = matches!(self.hand, Hand::Holding { to: Some(_), .. });
         self.send_moves(stage);
         match std::mem::take(&mut self.hand) {
             Hand::Aiming { from, velocity } => match self.new_body(from, velocity, stage) {
@@ -195,7 +196,7 @@ impl TankView {
                 ballast.into_iter().for_each(|command| stage.send(command, Undo::Step("Ballast")));
             }
             Hand::Touching { body, .. } => *stage.selected = Some(body),
-            Hand::Holding { .. } => self.hand = Hand::LettingGo { frame: stage.frame },
+            Hand::Holding { .. } if has_moved => self.hand = Hand::LettingGo { frame: stage.frame },
             _ => {}
         }
     }

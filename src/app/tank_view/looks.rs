@@ -20,7 +20,7 @@ pub fn of_material(material: Material) -> Finish {
         Material::Foam => (0xfaf7f0, 0xd5d5d8, Pattern::Speckled, 0.0, 0.0),
         Material::Cork => (0xd8aa72, 0x8f5e30, Pattern::Speckled, 0.0, 0.0),
         Material::Wood => (0xe3b272, 0x9c6230, Pattern::Grain, 0.25, 0.0),
-        Material::Ice => (0xa6d6f2, 0xf2fbff, Pattern::Cracked, 1.0, 0.2),
+        Material::Ice => (0x8cc6ea, 0xe6f6ff, Pattern::Cracked, 1.0, 0.2),
         Material::Rubber => (0x3c3c44, 0x2c2c32, Pattern::Mottled, 0.3, 0.0),
         Material::Plastic => (0xff7a3c, 0xf86e30, Pattern::Mottled, 0.9, 0.0),
         Material::Brick => (0xdc6440, 0xa8432c, Pattern::Speckled, 0.0, 0.0),
@@ -40,7 +40,7 @@ pub fn of_part(part: &Part) -> Finish {
     let density = part.density();
     match (part.colour, part.matter) {
         _ if is_beach_ball(part) => Finish::paint(Color32::WHITE),
-        (Some([r, g, b]), _) => Finish::paint(Color32::from_rgb(r, g, b)),
+        (Some([r, g, b]), _) => coloured(part, Color32::from_rgb(r, g, b)),
         (None, Matter::Material(material)) => of_material(material),
         (None, Matter::Element { buoyancy, .. }) => Finish::paint(match buoyancy.total_cmp(&1.0) {
             std::cmp::Ordering::Less => theme::RED,
@@ -58,6 +58,22 @@ pub fn of_part(part: &Part) -> Finish {
     }
 }
 
+/// A colour is a stain on timber, the hue of an alloy, or else paint.
+fn coloured(part: &Part, colour: Color32) -> Finish {
+    let is_box = matches!(part.shape.form(), geometry::Form::Primitive(Primitive::Box { .. }));
+    let stained = |material| Finish {
+        colour,
+        accent: colour.lerp_to_gamma(Color32::BLACK, 0.22),
+        ..of_material(material)
+    };
+    match part.matter {
+        Matter::Material(Material::Wood) => stained(Material::Wood),
+        Matter::Density(100.0..1000.0) if is_box => stained(Material::Wood),
+        Matter::Density(5000.0..) => Finish { colour, accent: colour, ..of_material(Material::Silver) },
+        _ => Finish::paint(colour),
+    }
+}
+
 fn is_beach_ball(part: &Part) -> bool {
     let is_ball = matches!(part.shape.form(), geometry::Form::Primitive(Primitive::Sphere { .. }));
     is_ball && part.colour.is_some() && (2.0..INFLATED_DENSITY).contains(&part.density())
@@ -70,7 +86,7 @@ pub fn of_liquid(liquid: &Liquid) -> Tint {
         LiquidKind::DeadSea => ([5.0, 1.3, 1.6], [0.02, 0.34, 0.32]),
         LiquidKind::Oil => ([2.0, 3.0, 12.0], [0.8, 0.45, 0.02]),
         LiquidKind::Honey => ([3.0, 7.0, 16.0], [0.55, 0.15, 0.006]),
-        LiquidKind::Mercury => ([16.0; 3], [0.33, 0.35, 0.39]),
+        LiquidKind::Mercury => ([30.0; 3], [0.33, 0.35, 0.39]),
         LiquidKind::Custom => ([2.4, 3.2, 1.0], [0.16, 0.12, 0.5]),
     };
     Tint {

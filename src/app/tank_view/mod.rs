@@ -20,6 +20,7 @@ use super::kit::binding::{Binding, Standing};
 use super::kit::notices::Notices;
 use super::pane::{self, Gesture, MouseHelp, Quantity, Readout, View};
 use super::render::Picture;
+use crate::scene::Viewpoint;
 use crate::sim::tank::{Command, Event, TankWorld};
 use crate::sim::{BodyId, Method, World};
 use crate::timeline::Undo;
@@ -37,6 +38,7 @@ pub struct TankView {
     /// The page of the tank's settings that is open.
     settings: Option<settings::Page>,
     shows_elements: bool,
+    shows_names: bool,
     /// Ghosts were asked for, so they stay.
     keeps_ghosts: bool,
     ghosts_since: f64,
@@ -50,13 +52,13 @@ pub struct TankView {
 pub struct Overlays {
     pub forces: bool,
     pub centres: bool,
-    pub names: bool,
+
     pub level_scale: bool,
 }
 
 impl Default for Overlays {
     fn default() -> Self {
-        Self { forces: false, centres: false, names: true, level_scale: true }
+        Self { forces: false, centres: false, level_scale: true }
     }
 }
 
@@ -77,13 +79,18 @@ impl View for TankView {
         world.remove_strays();
     }
 
-    fn scene_opened(&mut self, _stage: &mut Stage) {
+    fn scene_opened(&mut self, stage: &mut Stage) {
         self.choice.resize(1.0);
-        *self = Self { choice: std::mem::take(&mut self.choice), ..Self::default() };
+        let shows_names = stage.start.about.view.names.unwrap_or(true);
+        *self = Self { shows_names, choice: std::mem::take(&mut self.choice), ..Self::default() };
     }
 
     fn home(&self, stage: &Stage) -> Pose {
         framing::home(stage.world.setting().size, stage.rect)
+    }
+
+    fn viewpoint(&self, _stage: &Stage) -> Viewpoint {
+        Viewpoint { names: (!self.shows_names).then_some(false), ..Viewpoint::default() }
     }
 
     fn name_of(world: &TankWorld, body: BodyId) -> Option<&str> {
@@ -116,7 +123,7 @@ impl View for TankView {
 
     fn update(&mut self, stage: &mut Stage) {
         let unit = stage.world.setting().size.max_element();
-        stage.camera.limit_distance(0.02 * unit..=30.0 * unit);
+        stage.camera.limit_distance(0.03 * unit..=40.0 * unit);
         self.move_hand(stage);
         let have_lingered = stage.world.time() > self.ghosts_since + GHOST_SECONDS;
         if stage.world.ghosts().is_some() && have_lingered && !self.keeps_ghosts && !stage.replaying {

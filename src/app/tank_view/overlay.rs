@@ -33,6 +33,7 @@ impl TankView {
     /// `strip` is where the materials are, which labels keep clear of.
     pub(super) fn paint_overlays(&mut self, painter: &Painter, stage: &Stage, strip: Rect) {
         let mut canvas = Canvas { painter, lens: stage.lens(), labels: Labels::around(stage.covered) };
+        canvas.labels.are_backed = true;
         canvas.labels.keep_clear(strip);
         self.paint_legend(&mut canvas, stage, strip);
         self.paint_hand(&mut canvas, stage);
@@ -61,9 +62,11 @@ impl TankView {
                 canvas.centres(centres);
             }
         }
-        for body in
-            marked.into_iter().filter(|body| is_picked(body) || shown.names && bodies.len() <= MOST_NAMED)
-        {
+        // The selected body's name heads its panel.
+        let is_named = |body: &&Body| {
+            !is_selected(body) && (is_picked(body) || self.shows_names && bodies.len() <= MOST_NAMED)
+        };
+        for body in marked.into_iter().filter(is_named) {
             canvas.name(body, drawn(body, body.centre_of_mass()));
         }
     }
@@ -163,7 +166,8 @@ impl Canvas<'_> {
             markers::arrow(self.painter, from, to, 2.5, colour);
             let value = units::force(force.length());
             let text = if in_full { format!("{name} {value}") } else { value };
-            self.labels.beside(self.painter, to, 4.0, &text, colour.lerp_to_gamma(Color32::WHITE, 0.35));
+            self.labels.keep_clear(Rect::from_two_pos(from, to).expand(2.0));
+            self.labels.beside(self.painter, to, 7.0, &text, colour.lerp_to_gamma(Color32::WHITE, 0.35));
         }
     }
 
@@ -222,13 +226,14 @@ impl Canvas<'_> {
                 Color32::WHITE,
             ));
         }
-        let colour = Color32::WHITE.gamma_multiply(0.6);
+        let (colour, decimals) =
+            (Color32::WHITE.gamma_multiply(0.65), (-0.01 - step.log10()).ceil() as usize);
         for mark in 1..=((size.y / step * 5.0 - 0.5) as usize).min(2000) {
             let (height, is_major) = (mark as f64 * step / 5.0, mark % 5 == 0);
             let Some(at) = place(height) else { continue };
             self.painter.line_segment([at, at + vec2(if is_major { 10.0 } else { 5.0 }, 0.0)], (1.0, colour));
             if is_major && !(-0.25..0.6).contains(&((level - height) / step)) {
-                let text = format!("{} m", significant(height, 4));
+                let text = format!("{height:.decimals$} m");
                 self.labels.keep_clear(self.small_text(
                     at + vec2(13.0, 0.0),
                     Align2::LEFT_CENTER,

@@ -53,7 +53,9 @@ fn liquids(ui: &mut Ui, stage: &mut Stage) {
         let densest = setting.liquids[..index]
             .last()
             .map_or(*limits::LIQUID_DENSITY.range.end(), |below| below.density);
-        if ui.push_id(index, |ui| layer(ui, liquid, lightest..=densest, deepest)).inner {
+        let densities =
+            if ui.ctx().dragged_id().is_some() { lightest..=densest } else { limits::LIQUID_DENSITY.range };
+        if ui.push_id(index, |ui| layer(ui, liquid, densities, deepest)).inner {
             removed = Some(index);
         }
         ui.separator();
@@ -116,7 +118,7 @@ fn layer(ui: &mut Ui, liquid: &mut Liquid, densities: std::ops::RangeInclusive<f
         "m",
         "Of this layer, with no bodies in it",
     );
-    let tip = "From that of the layer above to that of the layer below";
+    let tip = "The densest layer lies at the bottom";
     if number_field(ui, "Density", &mut liquid.density, densities, "kg/m³", tip) {
         liquid.kind = LiquidKind::Custom;
     }

@@ -67,7 +67,7 @@ fn program<V: Block, I: Block>(
     recipe: Recipe,
 ) -> Result<Program<Uniforms, V, I>, ShaderError> {
     let defines: String = defines.iter().map(|name| format!("#define {name}\n")).collect();
-    let source = &[&defines, shader!("tank"), source].concat();
+    let source = &[defines.as_str(), shader!("tank"), source].concat();
     Program::new(gl, Recipe { source, textures: &TEXTURES, ..recipe })
 }
 

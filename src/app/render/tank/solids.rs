@@ -91,8 +91,8 @@ impl Batches {
 }
 
 fn key_of(solid: &Solid, pixels_per_metre: f32) -> Key {
-    // A polygon of n sides falls short of its circle by 5 r / n², which is kept near half a pixel.
-    let wanted = (solid.half_size.x.max(solid.half_size.z) * pixels_per_metre * 11.0).sqrt();
+    // A polygon of n sides falls short of its circle by 5 r / n², which is kept to a third of a pixel.
+    let wanted = (solid.half_size.x.max(solid.half_size.z) * pixels_per_metre * 15.0).sqrt();
     let sides = [6, 8, 12, 18, 24, 36].into_iter().find(|sides| *sides as f32 >= wanted).unwrap_or(60);
     match &solid.form {
         Form::Box => Key::Box { bevelled: solid.half_size.min_element() * pixels_per_metre > 8.0 },

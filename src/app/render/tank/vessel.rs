@@ -214,12 +214,12 @@ impl<'a> Vessel<'a> {
             let Some((place, radius)) = self.place_of(drop) else { continue };
             let colour = Color32::from_rgb(r, g, b).gamma_multiply(drop.opacity * 0.85);
             let tail = Dot {
-                position: (drop.position - drop.velocity * 0.02).as_dvec3(),
+                position: (drop.position - drop.velocity * 0.03).as_dvec3(),
                 colour: Color32::TRANSPARENT,
             };
             let head = Dot { position: drop.position.as_dvec3(), colour: colour.gamma_multiply(0.6) };
             strokes.line(&[tail, head], radius / self.view.pixels_per_point, false);
-            strokes.disc(place, radius, 1.3, colour);
+            strokes.disc(place, radius, (radius - 2.0).max(1.3), colour);
         }
     }
 }
