@@ -76,6 +76,6 @@ vec3 floor_at(vec2 xz, float blur) {
     float shade = fract(dot(floor(cell), vec2(0.37, 0.61)) * dot(floor(cell), vec2(0.23, -0.71)));
     vec3 tile = mix(vec3(0.62, 0.74, 0.78), vec3(0.8, 0.84, 0.82), shade) * (1.0 - 0.5 * max(grout.x, grout.y));
     float sun = texture2D(light_map, 0.5 + 0.5 * xz / tank.xz).r;
-    return tile * (vec3(0.16, 0.24, 0.34) + sun * sun * vec3(4.2, 3.1, 2.6)) * floor_light;
+    return tile * (vec3(0.16, 0.24, 0.34) + sun * sun * mix(vec3(1.5, 1.6, 1.6), vec3(4.2, 3.1, 2.6), wetness)) * floor_light;
 }
 #endif

@@ -69,9 +69,10 @@ void main() {
     // The far glass shows the dim room, and faintly mirrors the floor.
     float beyond = clamp((to_floor - to_wall) * abs(ray.y) / (pixel * away), 0.0, 1.0);
     float mirror = 0.3 / (1.0 + 200.0 * end.y * end.y);
-    vec3 light = floor_at(p.xz + ray.xz * min(to_floor, 4.0), pixel * (away + to_floor));
+    vec3 light = floor_at(p.xz + ray.xz * min(min(to_floor, to_surface), 4.0), pixel * (away + to_floor));
+    vec3 underside = vec3(0.1, 0.16, 0.2) + 0.6 * light;
     light = mix(light, mix(vec3(0.03, 0.08, 0.14), light, mirror), beyond);
-    light = mix(light, vec3(0.5, 0.6, 0.65), step(to_surface, path));
+    light = mix(light, underside, step(to_surface, path));
     light = through_liquid(light, end.y, p.y, path, 0.1);
 #ifdef LAYERED
     // The boundaries between layers show as pale sheets, on which things can be seen to rest.

@@ -108,9 +108,11 @@ void main() {
 
     float exit_height = min(p.y + to_eye.y * min(to_glass, to_surface), surface);
     // Less haze than the floor has, and whiter light, so that sunken things keep their colours.
-    vec3 whitened = light * (0.92 + 0.14 * clamp(absorption2 - absorption2.gbr, -1.0, 4.0) * min(path * 2.5, 1.0));
+    vec3 whitened = light * (1.0 + 0.08 * clamp(absorption2 - absorption2.gbr, 0.0, 4.0) * min(path * 2.5, 1.0));
     vec3 hazed = through_liquid(whitened, p.y, mix(exit_height, tops.z, inside), path * 0.35, 0.02 + 0.4 * inside + 0.13 * by_surface);
     light = mix(light, hazed, wet);
+    // Flood water shimmers with the ceiling's reflection.
+    light += wet * inside * (0.25 + 1.5 * map.b) * vec3(0.05, 0.13, 0.2);
     // The meniscus: a bright thread where the surface meets the body.
     float in_tank = step(max(abs(p.x) - tank.x, abs(p.z) - tank.z), 0.0) * step(1e-4, tops.z);
     light += vec3(0.3, 0.36, 0.38) * max(1.0 - abs(depth) / (1.3 * pixel * away), 0.0) * in_tank * (1.0 - normal.y * normal.y);

@@ -142,12 +142,12 @@ pub struct StrokePainter {
 }
 
 impl StrokePainter {
-    pub fn new(gl: Gl) -> Result<Self, ShaderError> {
-        let recipe = Recipe { source: shader!("stroke"), blend: true, depth: true, ..Default::default() };
+    /// With `depth`, strokes are hidden by whatever is in the depth buffer.
+    pub fn new(gl: Gl, depth: bool) -> Result<Self, ShaderError> {
+        let recipe = Recipe { source: shader!("stroke"), blend: true, depth, ..Default::default() };
         Ok(Self { program: Program::new(gl, recipe)?, mesh: GpuMesh::default() })
     }
 
-    /// Draws strokes, hidden by whatever is in the depth buffer.
     pub fn draw(&mut self, gl: Gl, strokes: &Strokes) {
         let mesh = self.mesh.upload(gl, &strokes.triangles);
         let uniforms = Uniforms { half_size: strokes.view.size / 2.0 };

@@ -28,10 +28,9 @@ impl Viewport {
         Vec2::new(corner.x, window::screen_size().1 - corner.y)
     }
 
-    /// Begins a pass into this part of the window, with its depth cleared.
-    pub fn begin(&self, gl: Gl) {
-        // The whole buffer is cleared, which is quicker than part of it.
-        gl.begin_default_pass(PassAction::Clear { color: None, depth: Some(1.0), stencil: None });
+    /// Begins a pass into this part of the window. `action` clears all of it, which is quicker than a part.
+    pub fn begin(&self, gl: Gl, action: PassAction) {
+        gl.begin_default_pass(action);
         let (corner, size) = (self.corner().as_ivec2(), self.size.as_ivec2());
         gl.apply_viewport(corner.x, corner.y, size.x, size.y);
         gl.apply_scissor_rect(corner.x, corner.y, size.x, size.y);

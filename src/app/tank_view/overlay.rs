@@ -219,10 +219,11 @@ impl Canvas<'_> {
             }
             let pointer = [vec2(2.0, 0.0), vec2(11.0, -4.5), vec2(11.0, 4.5)].map(|corner| at + corner);
             self.painter.add(Shape::convex_polygon(pointer.into(), Color32::WHITE, egui::Stroke::NONE));
-            self.labels.keep_clear(self.small_text(
-                at + vec2(14.0, 3.0),
+            self.labels.keep_clear(markers::tag(
+                self.painter,
+                at + vec2(13.0, 3.0),
                 Align2::LEFT_TOP,
-                text,
+                &text,
                 Color32::WHITE,
             ));
         }
@@ -232,19 +233,11 @@ impl Canvas<'_> {
             let (height, is_major) = (mark as f64 * step / 5.0, mark % 5 == 0);
             let Some(at) = place(height) else { continue };
             self.painter.line_segment([at, at + vec2(if is_major { 10.0 } else { 5.0 }, 0.0)], (1.0, colour));
-            if is_major && !(-0.25..0.6).contains(&((level - height) / step)) {
+            if is_major && !(-0.25..0.95).contains(&((level - height) / step)) {
                 let text = format!("{height:.decimals$} m");
-                self.labels.keep_clear(self.small_text(
-                    at + vec2(13.0, 0.0),
-                    Align2::LEFT_CENTER,
-                    text,
-                    colour,
-                ));
+                let (font, beside) = (FontId::proportional(11.0), at + vec2(13.0, 0.0));
+                self.labels.keep_clear(self.painter.text(beside, Align2::LEFT_CENTER, text, font, colour));
             }
         }
-    }
-
-    fn small_text(&self, at: Pos2, anchor: Align2, text: String, colour: Color32) -> Rect {
-        self.painter.text(at, anchor, text, FontId::proportional(11.0), colour)
     }
 }

@@ -7,7 +7,7 @@ mod surfaces;
 mod swarm;
 
 use egui::Color32;
-use macroquad::miniquad::ShaderError;
+use macroquad::miniquad::{PassAction, ShaderError};
 pub use picture::{Dot, Globe, Glow, Line, SpacePicture, Surface};
 
 use super::Quality;
@@ -41,7 +41,7 @@ impl SpaceRenderer {
             depth_only: FlatPainter::new(gl, Recipe { blend: true, depth: true, ..Default::default() })?,
             globes: GlobePainter::new(gl)?,
             swarm: SwarmPainter::new(gl)?,
-            strokes: StrokePainter::new(gl)?,
+            strokes: StrokePainter::new(gl, true)?,
         })
     }
 
@@ -55,7 +55,7 @@ impl SpaceRenderer {
                 globe.screen_radius(&view.lens) >= LEAST_GLOBE || globe.surface == Surface::Star
             });
 
-        view.begin(gl);
+        view.begin(gl, PassAction::Clear { color: None, depth: Some(1.0), stencil: None });
         self.flat.draw(gl, self.sky.glow(view));
         self.strokes.draw(gl, &self.sky.stars(view));
         let mut strokes = Strokes::new(view);

@@ -11,7 +11,7 @@ use crate::app::render::viewport::{FARTHEST, Viewport};
 
 const STARS: usize = 14_000;
 /// The glow is smooth, so it is worked out only at the corners of this many cells each way.
-const GLOW_CELLS: usize = 24;
+const GLOW_CELLS: usize = 13;
 /// Chosen so that the band crosses the view from above.
 const GALACTIC_POLE: Vec3 = Vec3::new(0.62, 0.775, 0.12);
 

@@ -3,7 +3,7 @@
 //! A map's colour is half the factor on its globe's own. Alpha is gloss, or a star's streamers.
 
 use std::f32::consts::{PI, TAU};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use glam::{IVec3, Vec2, Vec3, Vec4};
 use macroquad::miniquad::{TextureId, TextureWrap};
@@ -19,47 +19,47 @@ const VARIANTS: u32 = 4;
 /// The width of the map that is painted at once. Wider ones are painted in the background.
 const FIRST_WIDTH: usize = 64;
 
-struct Map {
-    texture: TextureId,
-    width: usize,
-    next: Option<Receiver<Image>>,
-}
+/// A kind of surface, its variant, and the map's width.
+type Key = (Surface, u32, usize);
 
 #[derive(Default)]
-pub struct Surfaces(FxHashMap<(Surface, u32, bool), Map>);
+pub struct Surfaces {
+    ready: FxHashMap<Key, TextureId>,
+    painting: FxHashMap<Key, Receiver<Image>>,
+}
 
 impl Surfaces {
-    /// The best map so far for a globe with a radius of `pixels`.
+    /// The best map so far for a globe with a radius of `pixels`. A finer one would sparkle.
     pub fn texture(&mut self, gl: Gl, globe: &Globe, pixels: f32, quality: Quality) -> TextureId {
         let (surface, variant) = (globe.surface, globe.seed % VARIANTS);
         let widest = if quality == Quality::High { 2048.0 } else { 1024.0 };
-        let wanted = ((pixels * 4.0).min(widest) as usize).next_power_of_two().max(FIRST_WIDTH);
-        // Small globes keep a coarse map of their own, on which they don't sparkle.
-        let map = self.0.entry((surface, variant, wanted > FIRST_WIDTH)).or_insert_with(|| {
-            let texture = paint(surface, variant, FIRST_WIDTH).texture(gl, TextureWrap::Repeat);
-            Map { texture, width: FIRST_WIDTH, next: None }
-        });
-        if map.next.is_none() && !(wanted..=wanted * 2).contains(&map.width) {
-            let (send, receive) = channel();
-            std::thread::spawn(move || send.send(paint(surface, variant, wanted)));
-            map.next = Some(receive);
+        let wanted = ((pixels * 4.0).min(widest) as usize).next_power_of_two();
+        if wanted > FIRST_WIDTH && !self.ready.contains_key(&(surface, variant, wanted)) {
+            self.painting.entry((surface, variant, wanted)).or_insert_with(|| {
+                let (send, receive) = channel();
+                std::thread::spawn(move || send.send(paint(surface, variant, wanted)));
+                receive
+            });
         }
-        map.texture
+        let mut widths = (0..=wanted.ilog2()).rev().map(|power| 1 << power);
+        widths.find_map(|width| self.ready.get(&(surface, variant, width)).copied()).unwrap_or_else(|| {
+            let first = || paint(surface, variant, FIRST_WIDTH).texture(gl, TextureWrap::Repeat);
+            *self.ready.entry((surface, variant, FIRST_WIDTH)).or_insert_with(first)
+        })
     }
 
     /// Takes in the maps that have been finished.
     pub fn collect(&mut self, gl: Gl) {
-        for map in self.0.values_mut() {
-            if let Some(image) = map.next.as_ref().and_then(|next| next.try_recv().ok()) {
-                image.upload(gl, map.texture);
-                (map.width, map.next) = (image.size[0], None);
-            }
-        }
+        self.painting.retain(|key, receiver| {
+            let finished = receiver.try_recv().map(|image| image.texture(gl, TextureWrap::Repeat));
+            self.ready.extend(finished.map(|texture| (*key, texture)));
+            finished == Err(TryRecvError::Empty)
+        });
     }
 
     /// Whether a better map is on its way.
     pub fn is_painting(&self) -> bool {
-        self.0.values().any(|map| map.next.is_some())
+        !self.painting.is_empty()
     }
 }
 

@@ -63,3 +63,31 @@ fn plot(image: &mut Image, view: &Viewport, dots: &[Dot], width: f32) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use egui::{Color32, Rect, pos2};
+    use glam::DVec3;
+
+    use super::*;
+    use crate::app::camera::{Camera, Pose, Up};
+
+    #[test]
+    fn dots_land_where_the_lens_puts_them_and_the_rest_are_left_out() {
+        let pose = Pose { target: DVec3::ZERO, distance: 10.0, yaw: 0.2, pitch: 1.0 };
+        let lens = Camera::new(Up::Z, pose).lens(Rect::from_min_max(pos2(0.0, 0.0), pos2(101.0, 77.0)));
+        let marked = DVec3::new(1.0, 1.5, 0.0);
+        let place = lens.project(marked).unwrap();
+        let mut random = fastrand::Rng::with_seed(2);
+        for count in [5000, MOST_ROUND_DOTS + 1] {
+            let mut anywhere = || DVec3::from_array([(); 3].map(|()| (random.f64() - 0.5) * 30.0));
+            let mut dots: Vec<_> =
+                (0..count).map(|_| Dot { position: anywhere(), colour: Color32::BLUE }).collect();
+            dots.extend([DVec3::NAN, marked].map(|position| Dot { position, colour: Color32::RED }));
+            let mut image = Image::blank();
+            plot(&mut image, &Viewport::new(lens, 1.0), &dots, 3.0);
+            let reddest = (0..image.pixels.len()).max_by_key(|index| image.pixels[*index][0]).unwrap();
+            assert_eq!((reddest % 101, 76 - reddest / 101), (place.x as usize, place.y as usize));
+        }
+    }
+}

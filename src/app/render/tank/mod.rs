@@ -16,7 +16,7 @@ mod vessel;
 
 pub use forms::Sculpture;
 use glam::{Vec2, Vec3};
-use macroquad::miniquad::{ShaderError, TextureId, TextureWrap};
+use macroquad::miniquad::{PassAction, ShaderError, TextureId, TextureWrap};
 pub use picture::{Droplet, Finish, Form, Layer, Pattern, Shelter, Solid, TankPicture, Tint, Waves};
 pub use uniforms::round_length;
 
@@ -45,7 +45,7 @@ impl Budget {
     fn of(quality: Quality) -> Self {
         let (most_pixels, most_smoothed_pixels, light_map_pixels, surface_cell) = match quality {
             Quality::Low => (1e6, 0.0, 2e4, 20.0),
-            Quality::Medium => (f32::INFINITY, 2.2e6, 5e4, 12.0),
+            Quality::Medium => (f32::INFINITY, 2.2e6, 4e4, 13.0),
             Quality::High => (f32::INFINITY, 9e6, 5e5, 4.0),
         };
         Self { most_pixels, most_smoothed_pixels, light_map_pixels, surface_cell }
@@ -135,7 +135,7 @@ impl TankRenderer {
             backdrop: FlatPainter::new(gl, opaque)?,
             glass: FlatPainter::new(gl, blended)?,
             stretch: ImagePainter::new(gl)?,
-            strokes: StrokePainter::new(gl)?,
+            strokes: StrokePainter::new(gl, false)?,
             mesh: GpuMesh::default(),
 
             solids: Batches::default(),
@@ -170,11 +170,11 @@ impl TankRenderer {
             let reduced = self.reduced.begin(gl, view.size);
             self.paint(gl, picture, &view, &budget, &inputs);
             gl.end_render_pass();
-            window.begin(gl);
+            window.begin(gl, PassAction::Nothing);
             self.stretch.draw(gl, reduced);
         } else {
             inputs.uniforms.layer_corner += view.corner();
-            view.begin(gl);
+            view.begin(gl, PassAction::Nothing);
             self.paint(gl, picture, &view, &budget, &inputs);
         }
         gl.end_render_pass();

@@ -16,7 +16,7 @@ use crate::app::render::strokes::Strokes;
 use crate::app::render::viewport::Viewport;
 
 /// The backdrop has this many cells each way.
-const CELLS: usize = 22;
+const CELLS: usize = 14;
 /// The lines on the ground reach this many squares from the middle.
 const GRID_REACH: i32 = 6;
 

@@ -4,7 +4,7 @@
 
 use glam::{DVec4, Vec2, Vec3};
 
-use super::{Layer, TankPicture};
+use super::{Layer, TankPicture, Tint};
 use crate::app::render::gpu::block;
 use crate::app::render::viewport::Viewport;
 
@@ -54,7 +54,10 @@ impl Uniforms {
         let mut layers = [Layer { top: 0.0, tint: Default::default() }; 3];
         layers.iter_mut().rev().zip(picture.layers.iter().rev()).for_each(|(slot, layer)| *slot = *layer);
         let tops = Vec3::from(layers.map(|layer| layer.top / unit)).max(Vec3::splat(1e-5));
-        let [low, middle, high] = layers.map(|layer| layer.tint);
+        // Shallow liquid is tinted more strongly, or it would hardly show.
+        let strength = (0.4 / tops.z).sqrt().clamp(1.0, 2.5);
+        let [low, middle, high] =
+            layers.map(|layer| Tint { absorption: layer.tint.absorption * strength, ..layer.tint });
         let optical_depth = low.absorption * tops.x
             + middle.absorption * (tops.y - tops.x)
             + high.absorption * (tops.z - tops.y);

@@ -43,7 +43,7 @@ impl<'a> Vessel<'a> {
     pub fn new(picture: &'a TankPicture, view: &'a Viewport, fineness: f32) -> Self {
         let (size, eye) = (picture.size.xz(), view.lens.eye.as_vec3().xz());
         let cells_per_metre = (view.focal() / view.lens.distance) as f32 / fineness;
-        let shown = |along: glam::DVec3| 1.0 - view.lens.forward.dot(along).powi(2) as f32 * 0.7;
+        let shown = |along: glam::DVec3| 1.0 - view.lens.forward.dot(along).powi(2) as f32 * 0.82;
         let wanted = size * cells_per_metre * Vec2::new(shown(glam::DVec3::X), shown(glam::DVec3::Z));
         let cells = [0, 1].map(|axis| (wanted[axis] as usize).min(picture.waves.cells[axis]).max(1));
         let walls = [0, 1, 2, 3].map(|index| {
