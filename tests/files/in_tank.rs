@@ -42,7 +42,8 @@ fn an_open_hull_floats_as_its_report_says_carries_cargo_and_floods_when_overload
     assert_close(empty.0, 0.041_501, 0.01);
     assert_close(laden.0, 0.041_501 + 0.05, 0.01);
     assert_eq!((empty.1, laden.1), (0.0, 0.0));
-    assert!(settled(hull_with(&slab(45.0)).1.world).1 > 0.99);
+    // Sunk, its hollow is full but for the cargo's own room.
+    assert_close(settled(hull_with(&slab(45.0)).1.world).1, 1.0 - 0.0036 / (0.596 * 0.198 * 0.396), 1e-3);
 }
 
 #[test]

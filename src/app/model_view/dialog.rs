@@ -5,25 +5,29 @@ use std::sync::Arc;
 
 use egui::{Context, Label, Modal, RichText, ScrollArea, Ui, vec2};
 use egui_phosphor::regular as icon;
+use glam::{DQuat, DVec3};
 
 use super::derived::Derived;
 use super::form::Form;
 use super::preview::Preview;
-use super::report::{self, Subject};
+use super::report::{self, ReportPanel, Subject};
 use crate::app::kit::{theme, widgets};
-use crate::geometry::{FloatReport, Loading, Model, ModelSource, Shape};
+use crate::geometry::{FloatReport, Loading, Model, ModelSource, Shape, Verdict};
 use crate::scene::model::{self, ModelFile};
 use crate::scene::{About, Scene, SceneError};
 use crate::sim::Refusal;
-use crate::sim::tank::{Design, TankWorld, limits};
+use crate::sim::tank::{Design, Start, TankWorld, limits};
 
 const WIDTH: f32 = 740.0;
 const PREVIEW_HEIGHT: f32 = 290.0;
 const FINDINGS_HEIGHT: f32 = 84.0;
 
+/// A model that rolls over is set down at this heel, since perfectly still water could leave it balanced.
+const NUDGE: f64 = 8f64.to_radians();
+
 pub enum Outcome {
     Closed,
-    Accepted(Box<Scene<TankWorld>>),
+    Accepted(Box<Scene<TankWorld>>, Box<ReportPanel>),
 }
 
 pub struct Dialog {
@@ -33,7 +37,7 @@ pub struct Dialog {
     file: Derived<PathBuf, Result<Arc<ModelFile>, SceneError>>,
     model: Derived<ModelSource, Result<Arc<Model>, SceneError>>,
     report: Derived<Subject, Option<FloatReport>>,
-    /// The user has asked for the tank, which waits until the model is as chosen.
+    /// The user has asked for the tank, which waits until the model and its report are as chosen.
     is_accepted: bool,
     refusal: Option<Refusal>,
     /// Escape then leaves the field or the list, not the dialog.
@@ -65,10 +69,18 @@ impl Dialog {
         if is_closed || is_escaped || self.file.was_cancelled() || self.model.was_cancelled() {
             return Some(Outcome::Closed);
         }
-        let model = self.model.current(&self.form.source)?.as_ref().ok().cloned();
-        let model = model.filter(|_| std::mem::take(&mut self.is_accepted))?;
-        let scene = self.scene(model).map_err(|refusal| self.refusal = Some(refusal)).ok()?;
-        Some(Outcome::Accepted(Box::new(scene)))
+        self.model.current(&self.form.source)?;
+        let subject = self.subject()?;
+        let verdict = self.report.current(&subject)?.as_ref()?.verdict;
+        if !std::mem::take(&mut self.is_accepted) {
+            return None;
+        }
+        let scene =
+            self.scene(subject.model, verdict).map_err(|refusal| self.refusal = Some(refusal)).ok()?;
+        Some(Outcome::Accepted(
+            Box::new(scene),
+            Box::new(ReportPanel { report: std::mem::take(&mut self.report) }),
+        ))
     }
 
     fn work(&mut self, ctx: &Context) {
@@ -90,12 +102,20 @@ impl Dialog {
         Some(Subject { model, scale: 1.0, loading })
     }
 
-    fn scene(&self, model: Arc<Model>) -> Result<Scene<TankWorld>, Refusal> {
+    fn scene(&self, model: Arc<Model>, verdict: Verdict) -> Result<Scene<TankWorld>, Refusal> {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         let name: String = stem.trim().chars().take(limits::MAX_NAME_CHARS).collect();
         let name = if name.is_empty() { "Model".into() } else { name };
+        let size = model.size();
         let design = Design::solid(Shape::of_model(model)?, self.form.matter);
-        let world = TankWorld::suited_to(&name, design, self.form.liquid.layer(0.0))?;
+        let mut world = TankWorld::suited_to(&name, design, self.form.liquid.layer(0.0))?;
+        if matches!(verdict, Verdict::RollsOver | Verdict::FloodsAndSinks) {
+            let mut body = world.bodies()[0].describe();
+            body.pose.rotation =
+                DQuat::from_axis_angle(if size.x < size.z { DVec3::Z } else { DVec3::X }, NUDGE);
+            world = TankWorld::start(Start::new(world.setting().clone(), vec![body]))
+                .map_err(|error| error.refusal)?;
+        }
         let hint = Some("Push it over, or drop some cargo on it.".into());
         Ok(Scene { about: About { title: Some(name), hint, ..About::default() }, world })
     }

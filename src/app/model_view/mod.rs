@@ -54,9 +54,9 @@ impl ModelView {
         };
         self.dialogs.pop_front();
         ctx.request_repaint();
-        let Outcome::Accepted(scene) = outcome else { return false };
+        let Outcome::Accepted(scene, report) = outcome else { return false };
         tank.open(ctx, *scene);
-        self.report = Some(ReportPanel::default());
+        self.report = Some(*report);
         true
     }
 }

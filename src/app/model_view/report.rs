@@ -64,7 +64,7 @@ pub fn subject(tank: &Pane<TankView>) -> Option<(BodyId, Subject)> {
 
 #[derive(Default)]
 pub struct ReportPanel {
-    report: Derived<Subject, Option<FloatReport>>,
+    pub report: Derived<Subject, Option<FloatReport>>,
 }
 
 impl ReportPanel {
