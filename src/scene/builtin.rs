@@ -9,6 +9,8 @@ pub struct Builtin {
     pub name: &'static str,
     pub kind: WorldKind,
     pub text: &'static str,
+    /// A small PNG of it, twice as wide as it is high.
+    pub picture: &'static [u8],
 }
 
 macro_rules! scenes {
@@ -17,6 +19,7 @@ macro_rules! scenes {
             name: $name,
             kind: WorldKind::$kind,
             text: include_str!(concat!("../../assets/scenes/", $folder, "/", $name, ".toml")),
+            picture: include_bytes!(concat!("../../assets/gallery/", $name, ".png")),
         }),*]
     };
 }

@@ -50,6 +50,12 @@ impl Labels {
         self.taken.push(rect);
     }
 
+    pub fn keep_clear_of_line(&mut self, from: Pos2, to: Pos2) {
+        const PIECES: u8 = 8;
+        let at = |piece: u8| from.lerp(to, f32::from(piece) / f32::from(PIECES));
+        self.taken.extend((0..PIECES).map(|piece| Rect::from_two_pos(at(piece), at(piece + 1)).expand(1.0)));
+    }
+
     /// Writes `text` beside a disc, on the first side that is free, and returns its place if there was one.
     pub fn beside(
         &mut self,

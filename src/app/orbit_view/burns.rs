@@ -1,13 +1,14 @@
 //! Burns on a predicted path: placing them, dragging their handles, and typing them.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Ui, Vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Ui, Vec2};
 use egui_phosphor::regular as icon;
 use glam::DVec3;
 
 use super::trace::{self, Vertex};
 use super::units::Units;
 use super::{OrbitView, Stage};
-use crate::app::kit::{markers, theme, widgets};
+use crate::app::kit::markers::{self, Labels};
+use crate::app::kit::{theme, widgets};
 use crate::app::pane::Drag;
 use crate::sim::World;
 use crate::sim::orbit::{Body, Burn, Command, DeltaV, State};
@@ -175,7 +176,7 @@ impl OrbitView {
         }
     }
 
-    pub(super) fn paint_burns(&mut self, painter: &Painter, stage: &Stage) {
+    pub(super) fn paint_burns(&mut self, painter: &Painter, labels: &mut Labels, stage: &Stage) {
         self.burns.grips = self.lay_out_grips(stage).unwrap_or_default();
         let speed = Units::of(stage.world).speed();
         for grip in &self.burns.grips {
@@ -190,16 +191,17 @@ impl OrbitView {
                 None => {
                     let drop = if self.burns.chosen == Some(grip.index) { ARM + 12.0 } else { 12.0 };
                     let text = speed.text(grip.burn.delta_v.magnitude());
-                    markers::tag(
+                    labels.keep_clear(markers::tag(
                         painter,
                         grip.at + Vec2::DOWN * drop,
                         Align2::CENTER_TOP,
                         &text,
                         theme::ORANGE,
-                    );
+                    ));
                     (icon::FLAME, theme::ORANGE)
                 }
             };
+            labels.keep_clear(Rect::from_center_size(grip.at, Vec2::splat(2.0 * GRIP_RADIUS)));
             let (fill, ink) = if is_hovered { (colour, theme::PANEL) } else { (theme::PANEL, colour) };
             painter.circle(grip.at, GRIP_RADIUS, fill, (1.3, colour));
             painter.text(grip.at, Align2::CENTER_CENTER, symbol, FontId::proportional(12.0), ink);

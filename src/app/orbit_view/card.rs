@@ -10,11 +10,18 @@ use crate::app::kit::{markers, theme, widgets};
 use crate::sim::orbit::{Encounter, Frame, Moment, OrbitWorld};
 
 /// A card goes away after this many frames of play, unless it is being looked at.
-pub const CARD_FRAMES: u32 = 720;
+const CARD_FRAMES: u32 = 600;
+const MOST_LISTED: usize = 4;
 
 pub struct Card {
     pub encounter: Encounter,
     pub frames_left: u32,
+}
+
+impl Card {
+    pub fn of(encounter: &Encounter) -> Self {
+        Self { encounter: encounter.clone(), frames_left: CARD_FRAMES }
+    }
 }
 
 /// Whether it came in from outside, and was not just leaving the planet that it was launched from.
@@ -99,7 +106,39 @@ impl OrbitView {
             self.vantage
                 .choose(if is_there { super::viewpoint::natural_frame(stage.world) } else { planet }, stage);
         }
+        // The inspector lists the selected body's own.
+        let shown = encounter.clone();
+        let is_beside = |pass: &Encounter| {
+            pass.other.id == shown.other.id
+                && pass.body.id != shown.body.id
+                && Some(pass.body.id) != *stage.selected
+        };
+        self.swing_by_list(ui, is_beside, stage);
         self.card.take_if(|_| is_closed);
+    }
+
+    /// The latest swing-bys of a kind, as buttons that show their cards.
+    pub(super) fn swing_by_list(
+        &mut self,
+        ui: &mut Ui,
+        is_wanted: impl Fn(&Encounter) -> bool,
+        stage: &Stage,
+    ) {
+        let passes = stage
+            .world
+            .recent_encounters()
+            .rev()
+            .filter(|pass| is_swing_by(pass) && !self.fans.contains(pass.body.id));
+        for pass in passes.filter(|pass| is_wanted(pass)).take(MOST_LISTED).collect::<Vec<_>>() {
+            let (words, colour) = gain(pass, stage.world);
+            let text = RichText::new(format!("{} at {} {words}", pass.body.name, pass.other.name))
+                .small()
+                .color(colour);
+            if ui.add(egui::Button::new(text).truncate()).on_hover_text("Show this swing-by's card").clicked()
+            {
+                self.card = Some(Card::of(pass));
+            }
+        }
     }
 }
 
@@ -137,6 +176,8 @@ fn velocity_triangle(ui: &mut Ui, encounter: &Encounter, after_colour: Color32) 
     for (tip, colour, name) in [(before, theme::TEXT, "before"), (after, after_colour, "after")] {
         markers::arrow(&painter, planet, tip, 1.0, colour.gamma_multiply(0.7));
         markers::arrow(&painter, origin, tip, 2.2, colour);
+        labels.keep_clear_of_line(origin, tip);
+        labels.keep_clear_of_line(planet, tip);
         labels.beside(&painter, tip, 1.0, name, colour);
     }
     let below = if before.y.max(after.y) > planet.y + 12.0 && before.y.min(after.y) > planet.y - 12.0 {

@@ -3,15 +3,11 @@
 use egui::{CollapsingHeader, Ui};
 
 use super::assist::is_steered;
-use super::card::{self, CARD_FRAMES, Card};
 use super::units::{Units, degrees};
 use super::{OrbitView, Stage, actions};
 use crate::app::kit::widgets::{self, readout};
 use crate::sim::orbit::{Body, Command, Edit, Elements, MAX_MAGNITUDE, MAX_MASS};
-use crate::text::significant;
 use crate::timeline::Undo;
-
-const MOST_SWING_BYS: usize = 6;
 
 impl OrbitView {
     pub(super) fn body_panel(&mut self, ui: &mut Ui, body: &Body, stage: &mut Stage) {
@@ -43,7 +39,7 @@ impl OrbitView {
         if self.assist.as_ref().is_some_and(|assist| assist.burner.is_some()) {
             self.assist_controls(ui, stage);
         }
-        self.swing_by_list(ui, body, stage);
+        self.swing_by_list(ui, |pass| pass.body.id == body.id, stage);
         if let Some(elements) = world.elements(body.id) {
             let section = CollapsingHeader::new("Orbital elements").default_open(true);
             let shown = section.show_unindented(ui, |ui| element_rows(ui, &elements, units));
@@ -52,22 +48,6 @@ impl OrbitView {
         let shown =
             CollapsingHeader::new("Mass and size").show_unindented(ui, |ui| editable_rows(ui, body, stage));
         shown.header_response.on_hover_text("Change the body while it moves");
-    }
-
-    fn swing_by_list(&mut self, ui: &mut Ui, body: &Body, stage: &Stage) {
-        let own = stage
-            .world
-            .recent_encounters()
-            .rev()
-            .filter(|pass| pass.body.id == body.id && card::is_swing_by(pass));
-        for encounter in own.take(MOST_SWING_BYS) {
-            let (words, colour) = card::gain(encounter, stage.world);
-            let text = egui::RichText::new(format!("{}: {words}", encounter.other.name)).color(colour);
-            if ui.add(egui::Button::new(text).truncate()).on_hover_text("Show this swing-by's card").clicked()
-            {
-                self.card = Some(Card { encounter: encounter.clone(), frames_left: CARD_FRAMES });
-            }
-        }
     }
 }
 
@@ -83,7 +63,7 @@ fn element_rows(ui: &mut Ui, orbit: &Elements, units: Units) {
     readout(
         ui,
         "Eccentricity",
-        significant(orbit.eccentricity, 3),
+        format!("{:.4}", orbit.eccentricity),
         "0 is a circle; from 1 on, it never comes back",
     );
     readout(

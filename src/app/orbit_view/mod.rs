@@ -207,8 +207,7 @@ impl View for OrbitView {
                 Event::Encounter(pass)
                     if card::is_swing_by(pass) && self.shown.get(pass.body.id).is_some() =>
                 {
-                    self.card =
-                        Some(card::Card { encounter: (**pass).clone(), frames_left: card::CARD_FRAMES });
+                    self.card = Some(card::Card::of(pass));
                 }
                 Event::Collision(hit) if self.flashes.len() < MOST_FLASHES => {
                     self.flashes.push(picture::Flash {

@@ -6,18 +6,25 @@ use glam::DVec3;
 use super::colours::{GAIN_SCALE, SPEED_SCALE};
 use super::gestures::Target;
 use super::shown::{Figure, Shown};
-use super::units::Units;
+use super::units::{Unit, Units};
 use super::viewpoint::{Now, natural_frame};
 use super::{OrbitView, Stage, marks};
 use crate::app::kit::markers::{self, Labels};
 use crate::app::kit::theme;
-use crate::sim::orbit::{Frame, Kind};
+use crate::sim::orbit::{Frame, Kind, Surface};
 use crate::text::significant;
 
 const MOST_NAMES: usize = 30;
 /// The length of the selected body's velocity arrow at its orbit's speed, and of its gravity arrow.
 const ARROW_POINTS: f64 = 64.0;
 const SCALE_WIDTH: f32 = 104.0;
+
+/// An arrow that has been painted, and whose value is still to be written.
+struct Arrow {
+    tip: Pos2,
+    text: String,
+    colour: Color32,
+}
 
 impl OrbitView {
     pub(super) fn paint(&mut self, painter: &Painter, stage: &Stage) {
@@ -36,13 +43,18 @@ impl OrbitView {
         self.paint_ghosts(painter, &now, stage);
         self.paint_figures(painter, stage);
         self.paint_throw(painter, &mut labels, stage);
+        let arrows = self.paint_arrows(painter, &mut labels, &now, stage).unwrap_or_default();
+        self.paint_burns(painter, &mut labels, stage);
+        // Long texts get a backing, since they can't help crossing lines.
+        labels.are_backed = true;
         self.paint_marks(painter, &mut labels, stage);
+        labels.are_backed = false;
         self.paint_names(painter, &mut labels, stage);
-        if stage.preferences.arrows && self.throw.is_none() {
-            self.paint_arrows(painter, &mut labels, &now, stage);
-        }
         paint_lagrange_points(painter, &mut labels, &now, stage);
-        self.paint_burns(painter, stage);
+        labels.are_backed = true;
+        for arrow in arrows {
+            labels.beside(painter, arrow.tip, 2.0, &arrow.text, arrow.colour);
+        }
     }
 
     fn paint_figures(&self, painter: &Painter, stage: &Stage) {
@@ -93,7 +105,12 @@ impl OrbitView {
             let colour = figure.colour.lerp_to_gamma(Color32::WHITE, 0.45).gamma_multiply(0.9);
             match figure.at.filter(|at| stage.rect.expand(figure.radius).contains(*at)) {
                 Some(at) if figure.kind != Kind::Moon || !figure.is_merged || is_selected(figure.id) => {
-                    let clear = figure.radius + if is_selected(figure.id) { 5.0 } else { 1.0 };
+                    let radii = match body.look.surface {
+                        Some(Surface::Ringed) => 2.0,
+                        _ if figure.kind == Kind::Star => 1.35,
+                        _ => 1.0,
+                    };
+                    let clear = radii * figure.radius + if is_selected(figure.id) { 5.0 } else { 1.0 };
                     places.extend(
                         labels.beside(painter, at, clear, body.name, colour).map(|place| (figure.id, place)),
                     );
@@ -110,32 +127,36 @@ impl OrbitView {
     }
 
     /// The selected body's velocity in the view's frame, its gravity, and the centrifugal force of its orbit.
-    fn paint_arrows(&self, painter: &Painter, labels: &mut Labels, now: &Now, stage: &Stage) -> Option<()> {
+    fn paint_arrows(
+        &self,
+        painter: &Painter,
+        labels: &mut Labels,
+        now: &Now,
+        stage: &Stage,
+    ) -> Option<Vec<Arrow>> {
         let (world, lens, units) = (stage.world, stage.lens(), Units::of(stage.world));
-        let (body, figure) = (world.body((*stage.selected)?)?, self.shown.get((*stage.selected)?)?);
-        let (from, gravity) = (figure.at?, world.acceleration_at(body.state.position));
-        let mut arrow = |vector: DVec3, full: f64, text: String, colour| {
-            let points = (ARROW_POINTS * vector.length() / full).min(3.0 * ARROW_POINTS);
+        let id = stage.selected.filter(|_| stage.preferences.arrows && self.throw.is_none())?;
+        let (body, figure) = (world.body(id)?, self.shown.get(id)?);
+        let gravity = world.acceleration_at(body.state.position);
+        let mut arrow = |name: &str, vector: DVec3, full: f64, unit: Unit, colour| {
+            let points = (ARROW_POINTS * vector.length() / full).min(2.5 * ARROW_POINTS);
             let along = vector.try_normalize()? * lens.point_size(figure.position);
             let at =
                 |points: f64| lens.project(figure.position + along * (points + f64::from(figure.radius)));
-            let tip = at(points).filter(|tip| tip.distance(from) < 4000.0)?;
-            markers::arrow(painter, at(0.0)?, tip, 1.8, colour);
-            labels.beside(painter, tip, 2.0, &text, colour)
+            let (from, tip) = (at(0.0)?, at(points)?);
+            markers::arrow(painter, from, tip, 1.8, colour);
+            labels.keep_clear_of_line(from, tip);
+            Some(Arrow { tip, text: format!("{name} {}", unit.text(vector.length())), colour })
         };
         let velocity = body.state.velocity - now.pose.velocity_at(body.state.position);
-        let orbit_speed = (gravity.length() * world.orbit_state(body.id)?.position.length()).sqrt();
-        arrow(
-            velocity,
-            orbit_speed,
-            format!("velocity {}", units.speed().text(velocity.length())),
-            theme::YELLOW,
-        );
-        let pull =
-            |name: &str, vector: DVec3| format!("{name} {}", units.acceleration().text(vector.length()));
-        arrow(gravity, gravity.length(), pull("gravity", gravity), theme::PINK);
-        let outward = world.centrifugal_acceleration(body.id)?;
-        arrow(outward, gravity.length(), pull("centrifugal", outward), theme::GREEN).map(drop)
+        let orbit_speed = (gravity.length() * world.orbit_state(id)?.position.length()).sqrt();
+        let outward = world.centrifugal_acceleration(id).unwrap_or_default();
+        let arrows = [
+            arrow("velocity", velocity, orbit_speed, units.speed(), theme::YELLOW),
+            arrow("gravity", gravity, gravity.length(), units.acceleration(), theme::PINK),
+            arrow("centrifugal", outward, gravity.length(), units.acceleration(), theme::GREEN),
+        ];
+        Some(arrows.into_iter().flatten().collect())
     }
 
     /// The scale bar, the colour scale and the frame's name, in the lower left corner. Returns their place.
@@ -156,11 +177,7 @@ impl OrbitView {
             .unwrap_or(decade);
         let end = corner + Vec2::RIGHT * SCALE_WIDTH * (round * unit.size / widest) as f32;
         painter.line(vec![corner - vec2(0.0, 4.0), corner, end, end - vec2(0.0, 4.0)], (1.2, theme::FAINT));
-        write(
-            corner + vec2(5.0, -3.0),
-            Align2::LEFT_BOTTOM,
-            format!("{} {}", significant(round, 1), unit.name),
-        );
+        write(corner + vec2(5.0, -3.0), Align2::LEFT_BOTTOM, unit.rounded(round * unit.size, 1));
 
         let legend = match self.speeds {
             _ if !self.fans.is_empty() => {

@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::colours::{self, SpeedRange};
 use super::shown::{Figure, least_radius};
 use super::trace::{self, Vertex};
-use super::viewpoint::{Now, origin_of, period_at, view_radius};
+use super::viewpoint::{Now, origin_of, period_at, stands_still_in, view_radius};
 use super::{OrbitView, Stage, lab};
 use crate::app::kit::theme;
 use crate::app::render::{self, Dot, Globe, Glow, Line, SpacePicture};
@@ -180,7 +180,7 @@ impl OrbitView {
             .shown
             .figures
             .iter()
-            .filter(|figure| !figure.is_merged && Some(figure.id) != origin_of(now.frame))
+            .filter(|figure| !figure.is_merged && !stands_still_in(now.frame, figure.id))
         {
             probes += usize::from(figure.kind == Kind::Probe);
             let (turns, width) = match figure.kind {

@@ -23,7 +23,12 @@ const DAY: Unit = unit("d", DAY_S);
 
 impl Unit {
     pub fn text(self, value: f64) -> String {
-        let mut number = significant(value / self.size, 3);
+        self.rounded(value, 3)
+    }
+
+    /// With the thousands of a long number set apart.
+    pub fn rounded(self, value: f64, significant_digits: usize) -> String {
+        let mut number = significant(value / self.size, significant_digits);
         let digits = number.trim_start_matches('-');
         if digits.len() > 4 && digits.bytes().all(|digit| digit.is_ascii_digit()) {
             let (length, groups) = (number.len(), (digits.len() - 1) / 3);

@@ -69,6 +69,10 @@ pub fn origin_of(frame: Frame) -> Option<BodyId> {
     }
 }
 
+pub fn stands_still_in(frame: Frame, body: BodyId) -> bool {
+    origin_of(frame) == Some(body) || matches!(frame, Frame::CoRotating { planet, .. } if planet == body)
+}
+
 /// The period of a circular orbit of this radius.
 pub fn period_at(radius: f64, gm: f64) -> f64 {
     TAU * radius * (radius / gm).sqrt()

@@ -1,9 +1,11 @@
 //! The gallery of built-in scenes.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
-use egui::{Context, CursorIcon, FontId, Modal, RichText, ScrollArea, Sense, StrokeKind, Ui, vec2};
+use egui::{
+    Align2, Color32, ColorImage, Context, CursorIcon, FontId, Image, Modal, RichText, ScrollArea, Sense,
+    StrokeKind, TextureHandle, TextureOptions, Ui, vec2,
+};
 
 use super::App;
 use crate::app::kit::{theme, widgets};
@@ -11,42 +13,29 @@ use crate::app::orbit_view::OrbitView;
 use crate::app::pane::View;
 use crate::app::tank_view::TankView;
 use crate::scene::builtin::{self, Builtin};
-use crate::scene::{About, Document, WorldKind};
+use crate::scene::{About, Document, SceneWorld};
 
-const CARD_SIZE: egui::Vec2 = vec2(232.0, 92.0);
-const COLUMNS: usize = 4;
+const PAGE_WIDTH: f32 = 964.0;
+const CARD_SIZE: egui::Vec2 = vec2(232.0, 190.0);
+const CARD_ROUNDING: u8 = 7;
 
-struct Card {
+pub struct Card {
     scene: Builtin,
     about: About,
+    picture: TextureHandle,
 }
-
-static CARDS: LazyLock<Vec<Card>> = LazyLock::new(|| {
-    let about =
-        |scene: Builtin| Some(Document::parse(scene.text, Path::new(scene.name)).ok()?.about().clone());
-    builtin::all().map(|scene| Card { scene, about: about(scene).unwrap_or_default() }).collect()
-});
 
 impl App {
     pub(super) fn gallery(&mut self, ctx: &Context) {
+        let cards =
+            self.cards.take().unwrap_or_else(|| builtin::all().map(|scene| Card::new(ctx, scene)).collect());
         let mut chosen = None;
         self.page_frame(ctx, "Built-in scenes", |ui| {
-            for (kind, icon, title) in [
-                (WorldKind::Orbit, OrbitView::ICON, OrbitView::TITLE),
-                (WorldKind::Tank, TankView::ICON, TankView::TITLE),
-            ] {
-                ui.add_space(4.0);
-                ui.label(RichText::new(format!("{icon}  {title}")).size(15.0).color(theme::ACCENT));
-                let cards: Vec<_> = CARDS.iter().filter(|card| card.scene.kind == kind).collect();
-                for row in cards.chunks(COLUMNS) {
-                    ui.horizontal(|ui| {
-                        for card in row {
-                            chosen = card.show(ui).then_some(card.scene).or(chosen);
-                        }
-                    });
-                }
-            }
+            chosen = ui.columns_const(|[left, right]| {
+                column::<OrbitView>(left, &cards).or(column::<TankView>(right, &cards))
+            });
         });
+        self.cards = Some(cards);
         if let Some(scene) = chosen {
             self.documents.open_builtin(scene);
             self.page = None;
@@ -58,7 +47,7 @@ impl App {
         let height = ctx.screen_rect().height() - 90.0;
         let page = Modal::new(egui::Id::new(title)).frame(theme::card().fill(theme::PANEL).inner_margin(14));
         let shown = page.show(ctx, |ui| {
-            ui.set_width(COLUMNS as f32 * (CARD_SIZE.x + ui.spacing().item_spacing.x) + 8.0);
+            ui.set_width(PAGE_WIDTH);
             let is_closed = widgets::closable_heading(ui, title);
             ScrollArea::vertical()
                 .max_height(height)
@@ -73,22 +62,53 @@ impl App {
     }
 }
 
+/// One world's cards, and the scene of the one that is clicked.
+fn column<V: View>(ui: &mut Ui, cards: &[Card]) -> Option<Builtin> {
+    ui.label(RichText::new(format!("{}  {}", V::ICON, V::TITLE)).size(15.0).color(theme::ACCENT));
+    let own = cards.iter().filter(|card| card.scene.kind == V::World::KIND);
+    ui.horizontal_wrapped(|ui| own.fold(None, |chosen, card| card.show(ui).then_some(card.scene).or(chosen)))
+        .inner
+}
+
 impl Card {
+    fn new(ctx: &Context, scene: Builtin) -> Self {
+        let about =
+            Document::parse(scene.text, Path::new(scene.name)).map(|document| document.about().clone());
+        let pixels = image::load_from_memory(scene.picture)
+            .unwrap_or_else(|_| image::DynamicImage::new_rgb8(1, 1))
+            .into_rgb8();
+        let pixels = ColorImage::from_rgb([pixels.width() as usize, pixels.height() as usize], &pixels);
+        Self {
+            scene,
+            about: about.unwrap_or_default(),
+            picture: ctx.load_texture(scene.name, pixels, TextureOptions::LINEAR),
+        }
+    }
+
     /// True when it is clicked.
     fn show(&self, ui: &mut Ui) -> bool {
         let title = self.about.title.as_deref().unwrap_or(self.scene.name);
         let (rect, response) = ui.allocate_exact_size(CARD_SIZE, Sense::click());
-        let style = ui.style().interact(&response);
-        let painter = ui.painter_at(rect);
-        painter.rect(rect, 7.0, style.bg_fill, style.bg_stroke, StrokeKind::Inside);
-        let inner = rect.shrink2(vec2(10.0, 8.0));
-        painter.text(inner.min, egui::Align2::LEFT_TOP, title, FontId::proportional(14.5), theme::TEXT);
-        let hint = self.about.hint.clone().unwrap_or_default();
-        let mut hint =
-            egui::text::LayoutJob::simple(hint, FontId::proportional(12.0), theme::FAINT, inner.width());
-        hint.wrap.max_rows = 4;
-        painter.galley(inner.min + vec2(0.0, 21.0), painter.layout_job(hint), theme::FAINT);
-        let tip = format!("Open this scene; undo goes back. From a terminal: flingbox {}", self.scene.name);
+        let (top, bottom) = rect.split_top_bottom_at_y(rect.top() + rect.width() / 2.0);
+        let (style, painter) = (ui.style().interact(&response), ui.painter_at(rect));
+        painter.rect_filled(rect, CARD_ROUNDING, style.bg_fill);
+        let upper_corners = egui::CornerRadius { nw: CARD_ROUNDING, ne: CARD_ROUNDING, sw: 0, se: 0 };
+        Image::new(&self.picture).corner_radius(upper_corners).paint_at(ui, top);
+        let border = if response.hovered() { theme::ACCENT } else { Color32::TRANSPARENT };
+        painter.rect_stroke(rect, CARD_ROUNDING, (1.5, border), StrokeKind::Inside);
+
+        let inner = bottom.shrink2(vec2(9.0, 6.0));
+        painter.text(inner.min, Align2::LEFT_TOP, title, FontId::proportional(14.5), theme::TEXT);
+        let hint = self.about.hint.as_deref().unwrap_or_default();
+        let mut lines = egui::text::LayoutJob::simple(
+            hint.into(),
+            FontId::proportional(11.5),
+            theme::FAINT,
+            inner.width(),
+        );
+        lines.wrap.max_rows = 3;
+        painter.galley(inner.min + vec2(0.0, 20.0), painter.layout_job(lines), theme::FAINT);
+        let tip = format!("{hint}\n\nFrom a terminal: flingbox {}", self.scene.name);
         widgets::named(response.on_hover_cursor(CursorIcon::PointingHand), title, &tip).clicked()
     }
 }

@@ -86,6 +86,8 @@ pub struct App {
     /// Whether the active world fills the window.
     is_filled: bool,
     page: Option<Page>,
+    /// The gallery's, once it has been opened.
+    cards: Option<Vec<gallery::Card>>,
     documents: Documents,
     models: ModelView,
     autosave: Option<Autosave>,
@@ -133,6 +135,7 @@ impl App {
             active,
             is_filled,
             page: None,
+            cards: None,
             documents: Documents::default(),
             models: ModelView::default(),
             autosave: launch.folders.as_ref().map(|folders| Autosave::new(&folders.data)),
