@@ -73,12 +73,15 @@ void main() {
     vec3 underside = vec3(0.1, 0.16, 0.2) + 0.6 * light;
     light = mix(light, mix(vec3(0.03, 0.08, 0.14), light, mirror), beyond);
     light = mix(light, underside, step(to_surface, path));
-    light = through_liquid(light, end.y, p.y, path, 0.1);
-#ifdef LAYERED
+    #ifdef LAYERED
+    light = through_liquid(light, end.y, p.y, path, 0.0);
     // The boundaries between layers show as pale sheets, on which things can be seen to rest.
     vec2 crossed = clamp((tops.xy - end.y) / (pixel * away), 0.0, 1.0) * step(tops.xy, vec2(p.y));
-    light = mix(light, glow1 * 1.1 + 0.07, 0.3 * crossed.y);
-    light = mix(light, glow0 * 1.1 + 0.07, 0.3 * crossed.x);
+    light += 0.1 * (crossed.x + crossed.y);
+    // Each layer's own colour must stay plain, whatever lies behind it.
+    light = through_liquid(light, p.y, p.y, 0.0, 0.42);
+#else
+    light = through_liquid(light, end.y, p.y, path, 0.1);
 #endif
     // Shafts of sunlight, strongest under the surface.
     vec4 shaft = texture2D(light_map, 0.5 + vec2(0.3, 0.25) * (p.xz + vec2(0.3, 0.0) * (p.y - 0.5 * tops.z)) / tank.xz);

@@ -103,7 +103,7 @@ void main() {
     vec3 colour = albedo();
     float gloss = v_colour.a, metallic = v_accent.a;
     vec3 mirrored = surroundings(reflect(-to_eye, normal) + v_grain.xyz * 0.22 * metallic);
-    vec3 light = colour * mix(diffuse, mirrored + 0.36 * diffuse, metallic)
+    vec3 light = colour * mix(diffuse, mirrored + (0.42 + 0.25 * sunk) * diffuse, metallic)
         + gloss * (mirrored * (0.03 + 0.35 * rim * rim) + shine * sun * mix(vec3(0.7), colour + 0.4, metallic));
 
     float exit_height = min(p.y + to_eye.y * min(to_glass, to_surface), surface);
@@ -116,7 +116,7 @@ void main() {
     // The meniscus: a bright thread where the surface meets the body.
     float in_tank = step(max(abs(p.x) - tank.x, abs(p.z) - tank.z), 0.0) * step(1e-4, tops.z);
     light += vec3(0.3, 0.36, 0.38) * max(1.0 - abs(depth) / (1.3 * pixel * away), 0.0) * in_tank * (1.0 - normal.y * normal.y);
-    light += v_face.w * vec3(1.0, 0.62, 0.2) * (0.025 + 0.3 * rim * rim);
+    light += v_face.w * (colour * 0.5 + 0.4) * (0.07 + 0.45 * rim * rim);
     gl_FragColor = vec4(shown(light), mix(DRY, WET, wet * (1.0 - inside)));
 }
 #endif

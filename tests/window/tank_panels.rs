@@ -244,6 +244,17 @@ fn a_dry_hull_and_its_cargo_are_drawn_with_no_water_in_them() {
 }
 
 #[test]
+fn selected_cargo_shows_through_its_hull_and_can_be_lifted_out() {
+    let cargo = "[[tank.body]]\nname = 'Nut'\nshape = { box = [0.04, 0.04, 0.04] }\nmaterial = 'steel'\nposition = [0, 0.72, 0]\n";
+    let mut driver = tank_with(&format!("{HULL}{cargo}[view]\nselect = 'Nut'\n"));
+    assert_eq!(picture(&mut driver).ghosts.len(), 1);
+    driver.hold(on_newest(&driver), place(&driver, dvec3(0.0, 1.15, 0.0)));
+    driver.play(SECOND);
+    assert!(newest(&driver).centre_of_mass().y > 1.1);
+    assert!(world(&driver).body_named("Hull").unwrap().centre_of_mass().y < 0.8);
+}
+
+#[test]
 fn a_hard_entry_throws_spray_and_bubbles_that_die_away() {
     let mut driver = tank_with("");
     driver.click("Stone");

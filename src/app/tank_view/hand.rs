@@ -6,7 +6,7 @@ use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use super::{Stage, TankView};
 use crate::app::camera::Lens;
 use crate::app::pane::{Drag, Gesture, MouseHelp};
-use crate::sim::tank::{Command, Hit, NewBody, STANDARD_GRAVITY};
+use crate::sim::tank::{Command, Hit, HollowState, NewBody, STANDARD_GRAVITY};
 use crate::sim::{BodyId, Refusal};
 use crate::timeline::Undo;
 
@@ -111,7 +111,23 @@ pub fn throw_rate(stage: &Stage) -> f64 {
 
 pub fn body_under(stage: &Stage, at: Pos2) -> Option<Hit> {
     let ray = stage.lens().ray(at);
-    stage.world.pick(ray.origin, ray.direction)
+    let hit = stage.world.pick(ray.origin, ray.direction)?;
+    // Selected cargo shows through its hull, and can be taken through it.
+    let cargo = stage.selected.and_then(|body| stage.world.body(body)).and_then(|cargo| {
+        let (hull, centre) = (stage.world.body(hit.body)?, cargo.centre_of_mass());
+        let holds = |state: HollowState| {
+            state.hollow.contains(hull.pose().then(hull.parts()[state.part].pose).to_local(centre))
+        };
+        let distance = (centre - ray.origin).dot(ray.direction);
+        let is_pointed_at = ray.at(distance).distance(centre) < 0.5 * cargo.reach();
+        (cargo.id() != hull.id() && is_pointed_at && hull.hollows().any(holds)).then_some(Hit {
+            body: cargo.id(),
+            point: ray.at(distance),
+            normal: -ray.direction,
+            distance,
+        })
+    });
+    cargo.or(Some(hit))
 }
 
 impl TankView {

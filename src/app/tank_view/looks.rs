@@ -20,7 +20,7 @@ pub fn of_material(material: Material) -> Finish {
         Material::Foam => (0xfaf7f0, 0xd5d5d8, Pattern::Speckled, 0.0, 0.0),
         Material::Cork => (0xd8aa72, 0x8f5e30, Pattern::Speckled, 0.0, 0.0),
         Material::Wood => (0xe3b272, 0x9c6230, Pattern::Grain, 0.25, 0.0),
-        Material::Ice => (0x8cc6ea, 0xe6f6ff, Pattern::Cracked, 1.0, 0.2),
+        Material::Ice => (0x74b2dc, 0xcfeaf8, Pattern::Cracked, 1.0, 0.2),
         Material::Rubber => (0x3c3c44, 0x2c2c32, Pattern::Mottled, 0.3, 0.0),
         Material::Plastic => (0xff7a3c, 0xf86e30, Pattern::Mottled, 0.9, 0.0),
         Material::Brick => (0xdc6440, 0xa8432c, Pattern::Speckled, 0.0, 0.0),
@@ -29,7 +29,7 @@ pub fn of_material(material: Material) -> Finish {
         Material::Steel => (0xb4bcc8, 0x8e96a4, Pattern::Mottled, 1.0, 1.0),
         Material::Silver => (0xffffff, 0xe8e8ec, Pattern::Mottled, 1.0, 1.0),
         Material::Lead => (0x7c8296, 0x555a6a, Pattern::Mottled, 0.3, 0.6),
-        Material::Gold => (0xffcc4a, 0xffb830, Pattern::Mottled, 1.0, 1.0),
+        Material::Gold => (0xffc040, 0xffae2c, Pattern::Mottled, 1.0, 1.0),
     };
     let [colour, accent] =
         [colour, accent].map(u32::to_be_bytes).map(|[_, r, g, b]| Color32::from_rgb(r, g, b));

@@ -128,6 +128,16 @@ impl TankView {
                     shelter,
                     ..self.part_solid(part, pose, looks::of_part(part))
                 });
+                if *stage.selected == Some(body.id())
+                    && body.hollows().next().is_none()
+                    && matches!(shelter, Shelter::Cargo(_))
+                {
+                    picture.ghosts.push(self.part_solid(
+                        part,
+                        pose,
+                        Finish::paint(theme::SKY.gamma_multiply(0.8)),
+                    ));
+                }
             }
             picture.solids.extend(links(body, pose));
         }

@@ -39,16 +39,18 @@ struct Budget {
     light_map_pixels: f32,
     /// The size in pixels of a cell of the surface's mesh.
     surface_cell: f32,
+    /// More solids than this are a crowd: coarser, with no shadows or smoothed edges.
+    crowd: usize,
 }
 
 impl Budget {
     fn of(quality: Quality) -> Self {
-        let (most_pixels, most_smoothed_pixels, light_map_pixels, surface_cell) = match quality {
-            Quality::Low => (1e6, 0.0, 2e4, 20.0),
-            Quality::Medium => (f32::INFINITY, 2.2e6, 4e4, 13.0),
-            Quality::High => (f32::INFINITY, 9e6, 5e5, 4.0),
+        let (most_pixels, most_smoothed_pixels, light_map_pixels, surface_cell, crowd) = match quality {
+            Quality::Low => (1e6, 0.0, 2e4, 20.0, 200),
+            Quality::Medium => (f32::INFINITY, 2.2e6, 4e4, 13.0, 500),
+            Quality::High => (f32::INFINITY, 9e6, 5e5, 4.0, 10_000),
         };
-        Self { most_pixels, most_smoothed_pixels, light_map_pixels, surface_cell }
+        Self { most_pixels, most_smoothed_pixels, light_map_pixels, surface_cell, crowd }
     }
 }
 
@@ -184,7 +186,9 @@ impl TankRenderer {
     /// Draws the shadows, the light map and the bodies' layer.
     fn draw_textures(&mut self, gl: Gl, picture: &TankPicture, view: &Viewport, budget: &Budget) -> Inputs {
         let unit = picture.size.max_element();
-        let pixels = |at: Vec3| view.pixels_per_point / view.lens.point_size(at.as_dvec3()) as f32;
+        let is_crowded = picture.solids.len() > budget.crowd;
+        let detail = view.pixels_per_point * if is_crowded { 0.3 } else { 1.0 };
+        let pixels = |at: Vec3| detail / view.lens.point_size(at.as_dvec3()) as f32;
         self.solids.fill(gl, &picture.solids, unit, false, pixels);
         self.ghosts.fill(gl, &picture.ghosts, unit, true, pixels);
         let (image, range) = textures::waves(&picture.waves, picture.size);
@@ -205,7 +209,9 @@ impl TankRenderer {
         let textures = |light_map, bodies| [self.waves, self.ripples, self.patterns, light_map, bodies];
 
         let shadows = self.shadows.begin(gl, shadow_size);
-        self.solids.draw(gl, &self.shadow, &uniforms, &textures(self.waves, self.waves));
+        if !is_crowded {
+            self.solids.draw(gl, &self.shadow, &uniforms, &textures(self.waves, self.waves));
+        }
         gl.end_render_pass();
 
         let light_map = self.light_map.begin(gl, map_size);
@@ -215,7 +221,8 @@ impl TankRenderer {
         self.light.draw(gl, &uniforms, &textures(self.waves, shadows), whole);
         gl.end_render_pass();
 
-        let samples = if view.size.element_product() <= budget.most_smoothed_pixels { 2.0 } else { 1.0 };
+        let is_smoothed = !is_crowded && view.size.element_product() <= budget.most_smoothed_pixels;
+        let samples = if is_smoothed { 2.0 } else { 1.0 };
         let bodies = self.bodies.begin(gl, coverage.size * samples);
         let (corner, size) = ((coverage.corner * -samples).as_ivec2(), (view.size * samples).as_ivec2());
         gl.apply_viewport(corner.x, corner.y, size.x, size.y);
