@@ -79,7 +79,7 @@ void main() {
     vec2 crossed = clamp((tops.xy - end.y) / (pixel * away), 0.0, 1.0) * step(tops.xy, vec2(p.y));
     light += 0.1 * (crossed.x + crossed.y);
     // Each layer's own colour must stay plain, whatever lies behind it.
-    light = through_liquid(light, p.y, p.y, 0.0, 0.42);
+    light = through_liquid(light, p.y, p.y, 0.0, 0.3);
 #else
     light = through_liquid(light, end.y, p.y, path, 0.1);
 #endif
