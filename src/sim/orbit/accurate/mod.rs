@@ -77,7 +77,7 @@ impl OrbitWorld {
             time = if to == goal { end_time } else { window.time_at(to).clamp(self.time, end_time) };
             let slice = Slice { window: &window, shares: from..to, end_time: time, trails: &self.trails };
             self.swarm.update(log, |block| slice.concerns(block), |block, log| slice.fly(block, log));
-            self.follow_massive_passes(&window, &(from..to), log);
+            if !self.skips_massive_passes { self.follow_massive_passes(&window, &(from..to), log); }
             self.mark_massive_trails(&window, &(from..to), time);
         }
         self.time = time.max(self.time);

@@ -229,6 +229,7 @@ fn fly(
 ) -> Result<Outcome, Cancelled> {
     let (mut encounters, mut cost, mut frame_end) = (Vec::new(), 0, world.time);
     let mut ending = Ending::Horizon;
+world.skips_massive_passes = subject.is_none_or(|id| world.system.index_of(id).is_none());
     while world.time < end_time && ending == Ending::Horizon {
         progress.check()?;
         if world.time >= frame_end {
