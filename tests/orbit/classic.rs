@@ -1,6 +1,7 @@
 //! The classic method is the textbook loop, and never breaks the program.
 
-use flingbox::sim::orbit::{Burn, DeltaV, NewBody, State};
+use flingbox::scene::Scene;
+use flingbox::sim::orbit::{Burn, Command, DeltaV, NewBody, State};
 use flingbox::sim::{Method, World};
 use glam::DVec3;
 
@@ -109,4 +110,17 @@ fn a_frame_that_is_too_much_work_is_finished_with_the_same_substeps() {
     fly(&mut whole, 0.25, 0.25);
     fly(&mut halves, 0.25, 0.125);
     assert_eq!(whole.fingerprint(), halves.fingerprint());
+}
+
+#[test]
+fn a_burn_that_waits_for_the_next_substep_survives_an_edit_and_a_save() {
+    let mut scene =
+        Scene { about: Default::default(), world: stepped_by(case("hohmann"), Method::Classic, 1) };
+    fly(&mut scene.world, 1.25, 0.125);
+    let thrust = Command::Thrust(id(&scene.world, "Ship"), DeltaV::default());
+    scene.world.apply(&thrust).unwrap();
+    let mut opened = Scene::from_text(&scene.to_text("saved.toml").unwrap(), "saved.toml").unwrap().world;
+    fly(&mut scene.world, 2.0, 0.125);
+    fly(&mut opened, 2.0, 0.125);
+    assert_eq!(state(&opened, "Ship"), state(&scene.world, "Ship"));
 }

@@ -34,7 +34,7 @@ fn a_refused_command_names_its_cause_and_changes_nothing() {
     for (command, words) in [
         (with_bad(NewBody { mass: -1.0, ..good.clone() }), ["Bad", "mass"]),
         (with_bad(NewBody { radius: f64::NAN, ..good.clone() }), ["Bad", "radius"]),
-        (with_bad(probe("", [1e31, 0.0, 0.0], [0.0; 3])), ["Bad", "position"]),
+        (with_bad(probe("", [1e61, 0.0, 0.0], [0.0; 3])), ["Bad", "position"]),
         (with_bad(probe("", [1.0; 3], [f64::INFINITY; 3])), ["Bad", "velocity"]),
         (with_bad(probe("", [0.0; 3], [1.0; 3])), ["Bad", "\"Sun\""]),
         (with_bad(NewBody { fixed: true, burns: burn(2.0, 1.0), ..good.clone() }), ["fixed", "burns"]),

@@ -234,3 +234,13 @@ fn a_preview_has_the_encounter_where_the_planet_will_be() {
     fly(&mut world, approach.time, DAY);
     assert_near(approach.other.position, state(&world, "Jupiter").position, 10e3);
 }
+
+#[test]
+fn an_orbit_too_quick_for_the_clock_is_a_collision() {
+    for mass in [0.0, 0.5] {
+        let mut world = toy(&[sun()]);
+        fly(&mut world, 1e6, 1e6);
+        world.spawn(&[body("Blur", mass, 0.0, [1e-12, 0.0, 0.0], [0.0, 1e6, 0.0])]).unwrap();
+        assert_eq!(fly(&mut world, 2e6, 1e6).collisions.len(), 1);
+    }
+}

@@ -4,8 +4,8 @@ use flingbox::progress::Progress;
 use flingbox::scene::Scene;
 use flingbox::scene::orbit::epoch;
 use flingbox::scene::orbit::solar_system::{Record, carry};
-use flingbox::sim::{Method, Stepping, World};
 use flingbox::sim::orbit::{Burn, Colour, DeltaV, Kind, Look, OrbitWorld, State, Surface};
+use flingbox::sim::{Method, Stepping, World};
 use glam::DVec3;
 
 use crate::support::*;
@@ -123,14 +123,26 @@ fn records_of_different_dates_are_carried_to_one() {
 
 #[test]
 fn a_scene_with_every_key_of_format_1_opens_with_its_values_and_keeps_them_when_saved() {
-    let opened = Scene::<OrbitWorld>::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/orbit.toml")).unwrap();
+    let opened =
+        Scene::<OrbitWorld>::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/orbit.toml"))
+            .unwrap();
     let saved = Scene::from_text(&opened.to_text("saved.toml").unwrap(), "saved.toml").unwrap();
     for Scene { about, world } in [opened, saved] {
         let texts = [about.title, about.hint, about.view.select, about.view.follow, about.view.co_rotate];
         assert_eq!(texts.map(Option::unwrap), ["Every orbit key", "Open it.", "Ship", "Earth", "Moon"]);
-        assert_eq!((about.view.width, world.stepping()), (Some(1e9), Stepping::new(Method::Classic, 3, 60.0).unwrap()));
-        assert_eq!((world.epoch(), world.time(), world.ghost_substeps()), (Some(2_462_502.75), 3600.0, [1, 16].as_slice()));
-        assert_near(state(&world, "Earth").position, state(&solar_system("2030-01-01T07:00"), "Earth").position, 1.0);
+        assert_eq!(
+            (about.view.width, world.stepping()),
+            (Some(1e9), Stepping::new(Method::Classic, 3, 60.0).unwrap())
+        );
+        assert_eq!(
+            (world.epoch(), world.time(), world.ghost_substeps()),
+            (Some(2_462_502.75), 3600.0, [1, 16].as_slice())
+        );
+        assert_near(
+            state(&world, "Earth").position,
+            state(&solar_system("2030-01-01T07:00"), "Earth").position,
+            1.0,
+        );
         assert_eq!(world.body_count(), 11 + 2 + 3 + 20);
 
         let named = |name| world.body_named(name).unwrap();
@@ -138,7 +150,8 @@ fn a_scene_with_every_key_of_format_1_opens_with_its_values_and_keeps_them_when_
         assert_near((ship.state - named("Earth").state).velocity, [0.0, 7500.0, 0.0], 1e-9);
         let burn = Burn { at: 7200.0, delta_v: DeltaV { prograde: 1.0, normal: 2.0, radial: 3.0 } };
         assert_eq!((ship.burns, ship.delta_v_spent), ([burn].as_slice(), 12.5));
-        let look = Look { kind: Kind::Moon, surface: Some(Surface::Ice), colour: Some(Colour([0x12, 0x34, 0x56])) };
+        let look =
+            Look { kind: Kind::Moon, surface: Some(Surface::Ice), colour: Some(Colour([0x12, 0x34, 0x56])) };
         assert_eq!((anchor.mass, anchor.radius, anchor.fixed, anchor.look), (5e20, 4e5, true, look));
         assert_close(named("Rogue").mass, 1e21, 1e6);
         assert_eq!((named("Listed").radius, named("Renamed").state.velocity.y), (500.0, 18_000.0));

@@ -82,7 +82,7 @@ impl SceneWorld for OrbitWorld {
             epoch: self.epoch().map(|epoch| epoch::format(epoch).into()),
             time: self.time(),
             ghosts: self.ghost_substeps().to_vec(),
-            body: self.bodies().map(BodyEntry::of).collect(),
+            body: self.bodies().map(|body| BodyEntry::of(body, self.time())).collect(),
             ..Section::default()
         }
     }

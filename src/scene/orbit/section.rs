@@ -74,10 +74,11 @@ struct BurnEntry {
 }
 
 impl BodyEntry {
-    pub fn of(body: Body) -> Self {
+    /// A burn that is overdue at `time`, as it waits for the next classic substep, is put at `time`.
+    pub fn of(body: Body, time: f64) -> Self {
         let Body { mass, radius, fixed, look, state, delta_v_spent, .. } = body;
         let burn = |&Burn { at, delta_v: DeltaV { prograde, normal, radial } }| BurnEntry {
-            at,
+            at: f64::max(at, time),
             prograde,
             normal,
             radial,

@@ -8,7 +8,9 @@ use super::burn::Plan;
 use super::{Burn, Colour, Kind, Look, State, Surface};
 use crate::sim::{BodyId, Refusal};
 
-/// The largest size of a length, a speed or a time, in the scene's units.
+/// The largest size of a coordinate of a position or a velocity. Past it, the motion has run away.
+pub const MAX_COORDINATE: f64 = 1e60;
+/// The largest radius or time, in the scene's units.
 pub const MAX_MAGNITUDE: f64 = 1e30;
 /// The largest mass, and the largest mass times the gravity constant.
 pub const MAX_MASS: f64 = 1e60;
@@ -76,11 +78,15 @@ pub(super) fn check_amount(what: &str, value: f64, most: f64) -> Result<(), Refu
     Err(Refusal(format!("{what} is {value:?}; use a number from 0 to {most:.0e}")))
 }
 
+pub(super) fn is_in_range(vector: DVec3) -> bool {
+    vector.abs().cmple(DVec3::splat(MAX_COORDINATE)).all()
+}
+
 pub(super) fn check_vector(what: &str, vector: DVec3) -> Result<(), Refusal> {
-    if vector.abs().cmple(DVec3::splat(MAX_MAGNITUDE)).all() {
+    if is_in_range(vector) {
         return Ok(());
     }
-    Err(Refusal(format!("{what} is {:?}; use numbers of size up to {MAX_MAGNITUDE:e}", vector.to_array())))
+    Err(Refusal(format!("{what} is {:?}; use numbers of size up to {MAX_COORDINATE:e}", vector.to_array())))
 }
 
 /// What a world keeps of a body that no step changes.

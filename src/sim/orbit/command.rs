@@ -243,9 +243,13 @@ impl OrbitWorld {
             others.map(|body| (key(body.state.position), body.name)).collect();
         let (massive, probes) =
             (bodies.iter().filter(|b| b.is_massive()), bodies.iter().filter(|b| !b.is_massive()));
+        // One that is waiting for the next substep may already be a little late.
+        let waiting = replaced.and_then(|id| self.body(id)).map_or(&[][..], |body| body.burns);
         for body in massive.chain(probes) {
             body.check(self.gravity_constant()).map_err(|refusal| about(&body.name, refusal))?;
-            let problem = if let Some(burn) = body.burns.iter().find(|burn| burn.at < self.time) {
+            let problem = if let Some(burn) =
+                body.burns.iter().find(|burn| burn.at < self.time && !waiting.contains(burn))
+            {
                 format!("its burn at time {} is in the past; give a time from {} on", burn.at, self.time)
             } else if let Some(other) = points.get(&key(body.state.position)).filter(|_| body.radius == 0.0) {
                 format!("its position is exactly that of \"{other}\"; move it, or give one of them a radius")

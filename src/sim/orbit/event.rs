@@ -140,16 +140,24 @@ pub(super) struct Log {
     pub events: Vec<Event>,
     pub marks: Vec<(BodyId, Mark)>,
     pub work: Work,
+    /// How often a step was searched for what happens in it, which costs time but no pulls.
+    pub searches: u64,
     pub probe_burned: bool,
     /// The name of a body whose numbers ran away.
     pub lost: Option<Arc<str>>,
 }
 
 impl Log {
+    /// The time that all this took, in pulls.
+    pub fn cost(&self) -> u64 {
+        self.work.pulls + 200 * self.work.steps + 1000 * self.searches
+    }
+
     pub fn append(&mut self, mut other: Self) {
         self.events.append(&mut other.events);
         self.marks.append(&mut other.marks);
         self.work += other.work;
+        self.searches += other.searches;
         self.probe_burned |= other.probe_burned;
         self.lost = self.lost.take().or(other.lost);
     }

@@ -53,7 +53,7 @@ mod system;
 mod viewing;
 mod world;
 
-pub use body::{Body, MAX_BURNS, MAX_MAGNITUDE, MAX_MASS, MAX_NAME_LENGTH, NewBody};
+pub use body::{Body, MAX_BURNS, MAX_COORDINATE, MAX_MAGNITUDE, MAX_MASS, MAX_NAME_LENGTH, NewBody};
 pub use burn::{Burn, DeltaV};
 pub use command::{Command, Edit, MAX_BODIES, MAX_MASSIVE_BODIES};
 pub use event::{Collision, Encounter, Event, Moment, Named, Work};

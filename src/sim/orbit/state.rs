@@ -4,6 +4,8 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::DVec3;
 
+use super::body::is_in_range;
+
 /// A position and a velocity, in the scene's units. The difference of two is the relative state.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct State {
@@ -48,7 +50,7 @@ impl State {
 
     /// Whether the numbers are small enough to go on computing with.
     pub(super) fn is_usable(self) -> bool {
-        self.position.length_squared() + self.velocity.length_squared() < 1e160
+        is_in_range(self.position) && is_in_range(self.velocity)
     }
 }
 

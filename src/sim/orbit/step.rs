@@ -8,23 +8,15 @@ use rustc_hash::FxHasher;
 use super::accurate::{Course, Itinerary};
 use super::energy::Ledger;
 use super::event::Log;
-use super::{Command, Encounter, Event, Ghost, OrbitWorld, State, Work};
+use super::{Command, Encounter, Event, Ghost, OrbitWorld, State};
 use crate::sim::{Diverged, Method, Refusal, Stepping, World};
 
 /// A frame stops short after about this many pulls, which take some 10 ms.
 const PULLS_PER_FRAME: u64 = 6_000_000;
 /// What each probe adds to that: a few steps of its own.
 const PULLS_PER_PROBE: u64 = 1000;
-/// What a step costs besides its pulls, in pulls.
-const STEP_OVERHEAD: u64 = 200;
-const RECENT_ENCOUNTERS: usize = 32;
 
-impl Work {
-    /// In pulls, with the overhead of the steps.
-    pub(super) fn cost(self) -> u64 {
-        self.pulls + self.steps * STEP_OVERHEAD
-    }
-}
+const RECENT_ENCOUNTERS: usize = 32;
 
 impl World for OrbitWorld {
     type Command = Command;
@@ -114,13 +106,13 @@ impl OrbitWorld {
     ) -> Result<Log, Diverged> {
         let (start_time, mut log) = (self.time, Log::default());
         let budget = PULLS_PER_FRAME + PULLS_PER_PROBE * self.swarm.count() as u64;
-        while self.time < end_time && (log.work.cost() < budget || self.time == start_time) {
+        while self.time < end_time && (log.cost() < budget || self.time == start_time) {
             match self.stepping.method() {
                 Method::Accurate => self.step_slice(end_time, itinerary.as_deref_mut(), &mut log),
                 Method::Classic => self.step_classic(end_time, &mut log),
             }
             // Steps too short for the clock to count would never end.
-            if self.time == start_time && log.work.cost() > 100 * budget && log.work.steps > 1000 {
+            if self.time == start_time && log.cost() > 20 * budget && log.work.steps > 1000 {
                 log.lost = self.names().last().map(|(_, name)| name.into());
             }
             if let Some(name) = log.lost {

@@ -47,8 +47,8 @@ pub struct OrbitWorld {
     /// Those of the massive bodies; a probe carries its own.
     pub(super) passes: BTreeMap<BodyId, Passes>,
     /// Spares a prediction of a probe the search for encounters that it would not report.
-pub(super) skips_massive_passes: bool,
-pub(super) recent_encounters: Arc<VecDeque<Encounter>>,
+    pub(super) skips_massive_passes: bool,
+    pub(super) recent_encounters: Arc<VecDeque<Encounter>>,
     pub(super) ledger: Ledger,
     pub(super) work: Work,
     pub(super) is_viewed: bool,

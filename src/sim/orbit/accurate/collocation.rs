@@ -65,8 +65,9 @@ impl Tables {
 
 pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     // No library function, so that every platform gets the same bits.
-let guesses = [-0.96, -0.80, -0.53, -0.18, 0.18, 0.53, 0.80, 0.96];
-let roots: [f64; NODES] = guesses.map(|guess| (0..10).fold(guess, |u, _| u - legendre(u, 1.0)[NODES] / slope(u)));
+    let guesses = [-0.96, -0.80, -0.53, -0.18, 0.18, 0.53, 0.80, 0.96];
+    let roots: [f64; NODES] =
+        guesses.map(|guess| (0..10).fold(guess, |u, _| u - legendre(u, 1.0)[NODES] / slope(u)));
     let to_legendre = roots.map(|u| {
         let (weight, values) = (1.0 / ((1.0 - u * u) * slope(u).powi(2)), legendre(u, 1.0));
         std::array::from_fn(|degree| (2 * degree + 1) as f64 * weight * values[degree])

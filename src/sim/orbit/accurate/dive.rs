@@ -13,6 +13,9 @@ const POINT_LIKE: f64 = 100.0;
 /// Below this share of the coordinates, a distance has too few digits left.
 const RESOLUTION: f64 = 1e-8;
 
+/// An orbit that is quicker than this share of the time cannot be followed at all, and counts as a hit.
+const CLOCK_RESOLUTION: f64 = 1e-13;
+
 pub enum Dive {
     /// The bodies have a size, and meet further down.
     Hit,
@@ -41,6 +44,9 @@ impl Fall {
         let Self { relative, gm, .. } = *self;
         let distance = relative.position.length();
         let axis = (gm / (2.0 * relative.orbital_energy(gm))).abs();
+        if relative.orbital_energy(gm) < 0.0 && axis.powi(3) < gm * (CLOCK_RESOLUTION * self.age).powi(2) {
+            return Some(Dive::Hit);
+        }
         // Far from the origin positions have fewer digits, so the dive is cut higher up.
         let depth = (DEPTH * (axis * axis.max(self.distance_from_origin)).sqrt()).min(axis / POINT_LIKE);
         let is_deep =

@@ -176,6 +176,8 @@ impl<'a> Slice<'a> {
         let impact =
             probe.extra.as_ref().and_then(|extra| extra.impact).filter(|hit| hit.0 <= self.shares.end);
         let flown = leg.from.max(self.shares.start)..impact.map_or(leg.to.min(self.shares.end), |hit| hit.0);
+        log.searches +=
+            u64::from(has_trail) + probe.extra.as_ref().map_or(0, |extra| 2 * extra.near.len() as u64);
         if has_trail {
             self.mark_trail(probe, curve, &flown, log);
         }

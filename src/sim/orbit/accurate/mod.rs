@@ -77,7 +77,9 @@ impl OrbitWorld {
             time = if to == goal { end_time } else { window.time_at(to).clamp(self.time, end_time) };
             let slice = Slice { window: &window, shares: from..to, end_time: time, trails: &self.trails };
             self.swarm.update(log, |block| slice.concerns(block), |block, log| slice.fly(block, log));
-            if !self.skips_massive_passes { self.follow_massive_passes(&window, &(from..to), log); }
+            if !self.skips_massive_passes {
+                self.follow_massive_passes(&window, &(from..to), log);
+            }
             self.mark_massive_trails(&window, &(from..to), time);
         }
         self.time = time.max(self.time);
@@ -94,6 +96,8 @@ impl OrbitWorld {
             self.course = Course { window: None, share: 0.0, carry: window.carry.clone() };
             self.merge_massive(log);
         }
+        let lost = self.system.members.iter().zip(&self.system.states).find(|(_, state)| !state.is_usable());
+        log.lost = log.lost.take().or(lost.map(|(member, _)| member.label.name.clone()));
     }
 
     fn open_window(&mut self, itinerary: Option<&mut Itinerary>, log: &mut Log) -> Arc<Window> {
@@ -105,6 +109,7 @@ impl OrbitWorld {
         let mut build = || {
             let window = Window::ahead_of(&self.system, &self.course.carry);
             log.work += window.work;
+            log.searches += 2 * window.work.steps;
             Arc::new(window)
         };
         let window = match itinerary {
@@ -117,8 +122,7 @@ impl OrbitWorld {
                 windows[*next - 1].clone()
             }
         };
-        let lost = window.end.members.iter().zip(&window.end.states).find(|(_, state)| !state.is_usable());
-        log.lost = lost.map(|(member, _)| member.label.name.clone());
+
         self.course.window.insert(window).clone()
     }
 
@@ -141,6 +145,7 @@ impl OrbitWorld {
                     window.moment(&instant, instant.state(body), other)
                 };
                 let member = &window.end.members[body];
+                log.searches += 1;
                 let passes = self.passes.entry(member.id).or_default();
                 passes.follow(|| member.named(), (&window.end, other), offsets.clone(), at, &mut log.events);
             }

@@ -48,6 +48,7 @@ impl OrbitWorld {
         self.fire_massive_burns();
         self.fire_probe_burns(log);
         let (count, accelerations) = (self.system.members.len() as u64, gravity::accelerations(&self.system));
+        log.searches += 1;
         log.work += Work { steps: 1, pulls: count * count.saturating_sub(1) };
         for ((state, member), acceleration) in
             self.system.states.iter_mut().zip(self.system.members.iter()).zip(&accelerations)

@@ -15,7 +15,7 @@ use crate::sim::orbit::{
 use crate::sim::{BodyId, Method, Refusal, World};
 
 /// A prediction gives up after this much work, which takes some tenths of a second.
-const MOST_PULLS: u64 = 150_000_000;
+const MOST_PULLS: u64 = 200_000_000;
 /// It also gives up after this many samples, of all its paths together.
 const MOST_SAMPLES: usize = 400_000;
 /// The paths of this many massive bodies are kept, heaviest first.
@@ -229,7 +229,7 @@ fn fly(
 ) -> Result<Outcome, Cancelled> {
     let (mut encounters, mut cost, mut frame_end) = (Vec::new(), 0, world.time);
     let mut ending = Ending::Horizon;
-world.skips_massive_passes = subject.is_none_or(|id| world.system.index_of(id).is_none());
+    world.skips_massive_passes = subject.is_none_or(|id| world.system.index_of(id).is_none());
     while world.time < end_time && ending == Ending::Horizon {
         progress.check()?;
         if world.time >= frame_end {
@@ -244,7 +244,7 @@ world.skips_massive_passes = subject.is_none_or(|id| world.system.index_of(id).i
             ending = Ending::Diverged;
             break;
         };
-        cost += log.work.cost();
+        cost += log.cost();
         if world.time < end_time
             && (cost > MOST_PULLS || world.trails.bytes() > MOST_SAMPLES * size_of::<Sample>())
         {
