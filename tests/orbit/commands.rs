@@ -39,6 +39,10 @@ fn a_refused_command_names_its_cause_and_changes_nothing() {
         (with_bad(probe("", [0.0; 3], [1.0; 3])), ["Bad", "\"Sun\""]),
         (with_bad(NewBody { fixed: true, burns: burn(2.0, 1.0), ..good.clone() }), ["fixed", "burns"]),
         (Command::spawn(probe(" ", [1.0; 3], [0.0; 3])), ["name", "characters"]),
+        (
+            with_bad(body("", 1.0, 0.0, state(&world, "Probe").position.into(), [0.0; 3])),
+            ["Bad", "\"Probe\""],
+        ),
         (Command::Spawn(crowd.into()), ["limit", "20000"]),
         (Command::Delete(BodyId(99)), ["no longer", "there"]),
         (Command::edit(own, Edit { name: Some("Sun".into()), ..Edit::default() }), ["already", "Sun"]),

@@ -244,3 +244,13 @@ fn an_orbit_too_quick_for_the_clock_is_a_collision() {
         assert_eq!(fly(&mut world, 2e6, 1e6).collisions.len(), 1);
     }
 }
+
+#[test]
+fn a_probe_can_start_exactly_on_a_marker_that_has_no_mass() {
+    for place in [[0.0; 3], [-848.7, 84.5, -522.2]] {
+        let marker = NewBody { fixed: true, ..probe("Marker", place, [0.0; 3]) };
+        let mut world = toy(&[marker, probe("Probe", place, [1.0, 2.0, 0.0])]);
+        fly(&mut world, 3.0, 1.0);
+        assert_near(state(&world, "Probe").position - DVec3::from(place), [3.0, 6.0, 0.0], 1e-9);
+    }
+}

@@ -1,25 +1,17 @@
 //! The edits to an orbit world.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DVec3;
-use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::admission::about;
 use super::body::{Label, check_vector};
 use super::burn::Plan;
 use super::passes::Passes;
 use super::swarm::{Probe, Swarm};
 use super::system::Member;
-use super::{Body, Burn, DeltaV, Look, MAX_NAME_LENGTH, NewBody, OrbitWorld};
+use super::{Body, Burn, DeltaV, Look, NewBody, OrbitWorld};
 use crate::sim::{BodyId, Refusal};
-
-/// The most bodies in a world.
-pub const MAX_BODIES: usize = 2_000_000;
-/// The most that have mass or are fixed.
-pub const MAX_MASSIVE_BODIES: usize = 20_000;
-/// The most massive bodies times probes.
-const MAX_PAIRS: usize = 200_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -72,11 +64,6 @@ impl Edit {
             (body.kind, body.colour, body.surface) = (Some(kind), colour, surface);
         }
     }
-}
-
-fn about(name: &str, Refusal(problem): Refusal) -> Refusal {
-    let shown: String = name.chars().take(MAX_NAME_LENGTH).collect();
-    Refusal(format!("body \"{shown}\": {problem}"))
 }
 
 impl OrbitWorld {
@@ -213,78 +200,5 @@ impl OrbitWorld {
         };
         self.system.remove(|other| other == index);
         self.passes.remove(&id).unwrap_or_default()
-    }
-
-    fn check_room(&self, more_massive: isize, more_probes: isize) -> Result<(), Refusal> {
-        let massive = self.system.members.len().saturating_add_signed(more_massive);
-        let probes = self.swarm.count().saturating_add_signed(more_probes);
-        let problem = if massive + probes > MAX_BODIES {
-            format!("that makes {} bodies, past the limit of {MAX_BODIES}; use fewer", massive + probes)
-        } else if massive > MAX_MASSIVE_BODIES {
-            format!(
-                "that makes {massive} bodies with mass, past the limit of {MAX_MASSIVE_BODIES}; give the small ones a mass of 0"
-            )
-        } else if massive.saturating_mul(probes) > MAX_PAIRS {
-            format!(
-                "{massive} bodies with mass times {probes} probes is past the limit of {MAX_PAIRS}; use fewer of either"
-            )
-        } else {
-            return Ok(());
-        };
-        Err(Refusal(problem))
-    }
-
-    /// Checks bodies that are to be added, or to stand in for `replaced`.
-    fn check_bodies(&self, bodies: &[NewBody], replaced: Option<BodyId>) -> Result<(), Refusal> {
-        // Two points in one place would pull each other infinitely hard.
-        let key = |position: DVec3| (position + DVec3::ZERO).to_array().map(f64::to_bits);
-        let others = self.massive_bodies().filter(|body| body.radius == 0.0 && Some(body.id) != replaced);
-        let mut points: FxHashMap<_, &str> =
-            others.map(|body| (key(body.state.position), body.name)).collect();
-        let (massive, probes) =
-            (bodies.iter().filter(|b| b.is_massive()), bodies.iter().filter(|b| !b.is_massive()));
-        // One that is waiting for the next substep may already be a little late.
-        let waiting = replaced.and_then(|id| self.body(id)).map_or(&[][..], |body| body.burns);
-        for body in massive.chain(probes) {
-            body.check(self.gravity_constant()).map_err(|refusal| about(&body.name, refusal))?;
-            let problem = if let Some(burn) =
-                body.burns.iter().find(|burn| burn.at < self.time && !waiting.contains(burn))
-            {
-                format!("its burn at time {} is in the past; give a time from {} on", burn.at, self.time)
-            } else if let Some(other) = points.get(&key(body.state.position)).filter(|_| body.radius == 0.0) {
-                format!("its position is exactly that of \"{other}\"; move it, or give one of them a radius")
-            } else {
-                if body.is_massive() && body.radius == 0.0 {
-                    points.insert(key(body.state.position), &body.name);
-                }
-                continue;
-            };
-            return Err(about(&body.name, Refusal(problem)));
-        }
-        Ok(())
-    }
-
-    /// "Probe" becomes "Probe 2" if it is taken, then "Probe 3".
-    fn unique_names(&self, bodies: &[NewBody]) -> Vec<Arc<str>> {
-        let wanted: FxHashSet<&str> = bodies.iter().map(|body| &*body.name).collect();
-        // Only names that could clash go in the set, which keeps a spawn among a million bodies quick.
-        let could_clash = |name: &&str| {
-            wanted.contains(name) || name.rsplit_once(' ').is_some_and(|(stem, _)| wanted.contains(stem))
-        };
-        let mut taken: FxHashSet<&str> = self.names().map(|(_, name)| name).filter(could_clash).collect();
-        let mut last_numbers: HashMap<&str, u64> = HashMap::new();
-        let mut names = Vec::with_capacity(bodies.len());
-        for body in bodies {
-            let mut name = body.name.clone();
-            if !taken.insert(&body.name) {
-                let number = last_numbers.entry(&body.name).or_insert(1);
-                while taken.contains(&*name) || wanted.contains(&*name) {
-                    *number += 1;
-                    name = format!("{} {number}", body.name).into();
-                }
-            }
-            names.push(name);
-        }
-        names
     }
 }

@@ -32,6 +32,7 @@
 //! ```
 
 mod accurate;
+mod admission;
 mod body;
 mod burn;
 mod classic;
@@ -53,9 +54,10 @@ mod system;
 mod viewing;
 mod world;
 
+pub use admission::{MAX_BODIES, MAX_MASSIVE_BODIES};
 pub use body::{Body, MAX_BURNS, MAX_COORDINATE, MAX_MAGNITUDE, MAX_MASS, MAX_NAME_LENGTH, NewBody};
 pub use burn::{Burn, DeltaV};
-pub use command::{Command, Edit, MAX_BODIES, MAX_MASSIVE_BODIES};
+pub use command::{Command, Edit};
 pub use event::{Collision, Encounter, Event, Moment, Named, Work};
 pub use frame::{Frame, Pose};
 pub use ghosts::{Ghost, MAX_GHOST_BODIES, MAX_GHOSTS};

@@ -22,6 +22,9 @@ use crate::sim::orbit::{Named, Paths};
 /// With this many probes in a block, remembering skies pays.
 const CROWD: usize = 16;
 
+/// A probe that takes a thousand times the steps that were planned for a slice is going nowhere.
+const MOST_ROUNDS: u32 = 1_000_000;
+
 /// How a probe's round ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Turn {
@@ -53,7 +56,10 @@ impl<'a> Slice<'a> {
         let mut waiting: Vec<usize> = (0..block.probes.len()).collect();
         let (mut solver, mut attempts, mut gone) =
             (Solver::new(&self.window.attractors), Vec::new(), Vec::new());
-        while !waiting.is_empty() {
+        for _ in 0..MOST_ROUNDS {
+            if waiting.is_empty() {
+                break;
+            }
             for batch in waiting.chunks(BATCH) {
                 for &index in batch {
                     let Leg { from, to, .. } = block.probes[index].leg;
@@ -73,6 +79,9 @@ impl<'a> Slice<'a> {
                 gone.extend((turn == Turn::Gone).then_some(index));
                 turn == Turn::Again
             });
+        }
+        if let Some(&stuck) = waiting.first() {
+            log.lost = Some(block.labels[stuck].name.clone());
         }
         log.work.pulls += solver.pulls;
         block.remove_all(gone);

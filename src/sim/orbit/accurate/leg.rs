@@ -52,6 +52,8 @@ pub struct Outlook {
     pub(super) is_watched: bool,
     /// Steps in a unit of time, of all its probes.
     pub rate: f64,
+    /// The same, of the one that steps most often.
+    pub top_rate: f64,
     /// The time of the first burn.
     pub next_burn: f64,
     /// How many probes have extras.
@@ -63,7 +65,8 @@ impl Outlook {
         let mut outlook = Self { is_prepared: true, due: 1.0, next_burn: f64::INFINITY, ..Self::default() };
         for probe in probes {
             outlook.due = outlook.due.min(probe.leg.to);
-            outlook.rate += probe.leg.wanted.recip();
+            let rate = probe.leg.wanted.recip();
+            (outlook.rate, outlook.top_rate) = (outlook.rate + rate, outlook.top_rate.max(rate));
             if let Some(extra) = &probe.extra {
                 outlook.is_watched |= !extra.near.is_empty() || extra.impact.is_some();
                 outlook.next_burn = outlook.next_burn.min(extra.plan.next_time());

@@ -29,7 +29,7 @@ use super::OrbitWorld;
 use super::event::Log;
 use super::path::Mark;
 
-/// The fewest probe steps that a slice is planned to hold.
+/// A slice is planned to hold this many steps of one probe, and as many in all or a few for each.
 const STEPS_PER_SLICE: f64 = 1000.0;
 /// A smooth path takes a sample at least once in this many steps.
 const MOST_STEPS_PER_SAMPLE: f64 = 32.0;
@@ -128,12 +128,13 @@ impl OrbitWorld {
 
     /// The share up to which the probes can be flown in one go: to the next burn, and for about so many steps.
     fn slice_limit(&self, window: &Window) -> f64 {
-        let (rate, next_burn) = self.swarm.blocks().fold((0.0, f64::INFINITY), |(rate, burn), block| {
-            (rate + block.outlook.rate, block.outlook.next_burn.min(burn))
-        });
+        let outlooks = || self.swarm.blocks().map(|block| block.outlook);
+        let next_burn = outlooks().map(|outlook| outlook.next_burn).fold(f64::INFINITY, f64::min);
+        let top_rate = outlooks().map(|outlook| outlook.top_rate).fold(0.0, f64::max);
+        let rate = outlooks().fold(0.0, |sum, outlook| sum + outlook.rate);
         let steps = STEPS_PER_SLICE.max(4.0 * self.swarm.count() as f64);
-        let affordable =
-            (self.course.share + steps / (rate * window.length)).max(self.course.share.next_up());
+        let time = (steps / rate).min(STEPS_PER_SLICE / top_rate);
+        let affordable = (self.course.share + time / window.length).max(self.course.share.next_up());
         affordable.min(window.share_at(next_burn)).min(1.0)
     }
 

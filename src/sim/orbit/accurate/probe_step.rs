@@ -13,7 +13,7 @@ use super::attempt::{Attempt, MARGIN, Nodes, Part};
 use super::collocation::{Curve, Guess, MOST_SWEEPS, NODES, TABLES, Tables, step_factor};
 use super::window::Attractor;
 
-use crate::sim::orbit::lanes::{Lanes, Packed, last, splat};
+use crate::sim::orbit::lanes::{Lanes, Packed, SOFTEST, last, splat};
 
 /// How many probes go through a stage together.
 pub const BATCH: usize = 16;
@@ -175,7 +175,9 @@ impl<'a> Solver<'a> {
             if squared.simd_lt((own_range + attempt.range_of(attractor)).powi(2)).any_true() {
                 let Lanes { x, y, z } = offsets;
                 let gaps = Lanes { x: later(x), y: later(y), z: later(z) } - offsets;
-                let coarseness = (gaps.length_squared() / squared.min(later(squared))).reduce_max();
+                // A distance that is lost in rounding must not bring the steps to a halt.
+                let blur = 1e-26 * attempt.start.position.length_squared() + (1e3 * SOFTEST).powi(2);
+                let coarseness = (gaps.length_squared() / (squared.min(later(squared)) + blur)).reduce_max();
                 attempt.factor = attempt.factor.min(0.8 / coarseness.sqrt());
                 if squared.simd_lt((MARGIN * (attractor.reach + attempt.radius)).powi(2)).any_true() {
                     self.near.push(index);
