@@ -19,6 +19,7 @@ use crate::sim::Refusal;
 use crate::sim::tank::{Design, Start, TankWorld, limits};
 
 const WIDTH: f32 = 740.0;
+const USUAL_HEIGHT: f32 = 540.0;
 const PREVIEW_HEIGHT: f32 = 290.0;
 const FINDINGS_HEIGHT: f32 = 84.0;
 
@@ -62,7 +63,12 @@ impl Dialog {
     /// Says how it ended, once it has.
     pub fn show(&mut self, ctx: &Context) -> Option<Outcome> {
         self.work(ctx);
-        let modal = Modal::new("import".into()).frame(theme::card().fill(theme::PANEL).inner_margin(14));
+        // Hung from the top, it doesn't jump when it grows.
+        let id = egui::Id::new("import");
+        let top = (0.5 * (ctx.screen_rect().height() - USUAL_HEIGHT)).max(theme::GAP);
+        let modal = Modal::new(id)
+            .area(Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]))
+            .frame(theme::card().fill(theme::PANEL).inner_margin(14));
         let is_closed = modal.show(ctx, |ui| self.contents(ui)).inner;
         let is_escaped = ctx.input(|input| input.key_pressed(egui::Key::Escape)) && !self.was_typing;
         self.was_typing = ctx.wants_keyboard_input() || ctx.memory(|memory| memory.any_popup_open());
@@ -184,7 +190,8 @@ impl Dialog {
             });
             self.is_accepted |= put.inner.clicked();
             if let Some(work) = self.model.progress() {
-                return widgets::progress_row(ui, "Finding its hollows", work);
+                ui.vertical(|ui| widgets::progress_row(ui, "Finding its hollows", work));
+                return;
             }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 match self.subject().map(|subject| self.report.current(&subject)) {

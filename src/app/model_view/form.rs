@@ -40,7 +40,12 @@ impl Form {
     pub fn show(&mut self, ui: &mut Ui, file: &ModelFile, volume: Option<f64>) {
         self.size(ui, file);
         ui.separator();
-        ui.add_enabled_ui(volume.is_some(), |ui| self.weight(ui, volume.unwrap_or(1.0)));
+        ui.scope(|ui| {
+            if volume.is_none() {
+                ui.set_invisible();
+            }
+            self.weight(ui, volume.unwrap_or(1.0));
+        });
         ui.separator();
         self.print(ui);
         ui.separator();
