@@ -1,6 +1,7 @@
 //! The real window: its loop, its input and its pixels.
 
 mod benchmark;
+mod icon;
 mod input;
 mod quality;
 mod screen;

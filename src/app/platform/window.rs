@@ -107,6 +107,7 @@ fn conf(options: &WindowOptions) -> Conf {
             window_width: width.into(),
             window_height: height.into(),
             high_dpi: true,
+            icon: Some(super::icon::icon()),
             sample_count: 1,
             platform: miniquad::conf::Platform {
                 blocking_event_loop: SLEEPS_WHEN_IDLE,
