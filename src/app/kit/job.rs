@@ -1,9 +1,15 @@
 //! Long work, kept off the drawing thread.
 
+use std::sync::LazyLock;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::task::Poll;
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
 use crate::progress::Progress;
+
+/// The worlds step on rayon's own threads, and must never wait there behind a large file.
+static HEAVY_THREADS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
 
 /// Work on its own thread. Dropping the job cancels it.
 pub struct Job<T> {
@@ -19,6 +25,14 @@ impl<T: Send + 'static> Job<T> {
         // If no thread can be had, the sender is dropped and the job ends with no result.
         let _ = std::thread::Builder::new().spawn(move || drop(sender.send(work(&shared))));
         Self { progress, result }
+    }
+
+    /// For work that spreads over all cores for a long time.
+    pub fn start_heavy(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+        Self::start(|progress| match &*HEAVY_THREADS {
+            Some(threads) => threads.install(|| work(progress)),
+            None => work(progress),
+        })
     }
 
     pub fn progress(&self) -> &Progress {

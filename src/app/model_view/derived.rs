@@ -1,15 +1,9 @@
 //! A value that is worked out off the drawing thread, and again whenever what it depends on changes.
 
-use std::sync::LazyLock;
-
 use egui::Context;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::app::kit::job::Job;
 use crate::progress::Progress;
-
-/// The worlds step on rayon's own threads, and must never wait there behind a large model.
-static THREADS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
 
 pub struct Derived<Key, T> {
     /// What the latest job was started for.
@@ -37,10 +31,7 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + 'static> Derived<
         if self.key.as_ref() != Some(key) && !must_wait {
             let key = key.clone();
             self.key = Some(key.clone());
-            self.job = Some(Job::start(move |progress| match &*THREADS {
-                Some(threads) => threads.install(|| work(&key, progress)),
-                None => work(&key, progress),
-            }));
+            self.job = Some(Job::start_heavy(move |progress| work(&key, progress)));
         }
         if let Some(value) = Job::finished(&mut self.job, ctx) {
             self.value = self.key.clone().map(|key| (key, value));

@@ -38,7 +38,7 @@ impl Documents {
         fills_window: bool,
         work: impl FnOnce(&Progress) -> Result<AnyScene, SceneError> + Send + 'static,
     ) {
-        self.opening.push(Opening { job: Some(Job::start(work)), fills_window });
+        self.opening.push(Opening { job: Some(Job::start_heavy(work)), fills_window });
     }
 
     /// Opens a world and leaves the window's layout as it is.
