@@ -146,6 +146,15 @@ impl Moments {
         self.first / self.volume
     }
 
+    /// The same integrals after every point is multiplied by `turn` and then moved by `shift`.
+    #[inline]
+    pub fn moved(&self, turn: &DMat3, shift: DVec3) -> Self {
+        let turned = *turn * self.first;
+        let first = turned + shift * self.volume;
+        let second = *turn * self.second * turn.transpose() + outer(first, shift) + outer(shift, turned);
+        Self { volume: self.volume, first, second }
+    }
+
     /// `∫ (x - c)(x - c)ᵀ dV` about the centre `c`.
     pub fn spread(&self) -> DMat3 {
         self.second - outer(self.first, self.centre())

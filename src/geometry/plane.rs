@@ -5,6 +5,8 @@ use std::ops::{Add, AddAssign, Mul, Sub};
 
 use glam::{DMat3, DQuat, DVec3};
 
+use super::Moments;
+
 /// The points `x` with `normal · x = offset`. The normal is a unit vector and points up, out of the liquid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plane {
@@ -23,6 +25,7 @@ impl Plane {
     }
 
     /// How far `point` lies above the plane; negative below it.
+    #[inline]
     pub fn height_of(self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
@@ -81,25 +84,21 @@ impl Cut {
     }
 
     /// The same cut after its solid is turned by `rotation` and then moved by `shift`.
+    #[inline]
     pub fn moved(&self, rotation: &DMat3, shift: DVec3) -> Self {
         let volume_moment = *rotation * self.volume_moment + shift * self.volume;
         if self.area == 0.0 {
             return Self { volume: self.volume, volume_moment, ..Self::EMPTY };
         }
-        let turned = *rotation * self.area_moment;
-        let area_moment = turned + shift * self.area;
-        let second = *rotation * self.area_second_moment * rotation.transpose();
-        Self {
-            volume: self.volume,
-            volume_moment,
-            area: self.area,
-            area_moment,
-            area_second_moment: second + outer(area_moment, shift) + outer(shift, turned),
-        }
+        let waterplane =
+            Moments { volume: self.area, first: self.area_moment, second: self.area_second_moment };
+        let Moments { volume: area, first, second } = waterplane.moved(rotation, shift);
+        Self { volume: self.volume, volume_moment, area, area_moment: first, area_second_moment: second }
     }
 }
 
 /// The matrix `a bᵀ`.
+#[inline]
 pub fn outer(a: DVec3, b: DVec3) -> DMat3 {
     DMat3::from_cols(a * b.x, a * b.y, a * b.z)
 }
@@ -113,6 +112,7 @@ impl Default for Cut {
 impl Add for Cut {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self {
             volume: self.volume + other.volume,
@@ -125,6 +125,7 @@ impl Add for Cut {
 }
 
 impl AddAssign for Cut {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
@@ -133,6 +134,7 @@ impl AddAssign for Cut {
 impl Sub for Cut {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         self + other * -1.0
     }
@@ -142,6 +144,7 @@ impl Sub for Cut {
 impl Mul<f64> for Cut {
     type Output = Self;
 
+    #[inline]
     fn mul(self, weight: f64) -> Self {
         Self {
             volume: self.volume * weight,

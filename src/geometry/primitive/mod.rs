@@ -1,6 +1,7 @@
 //! The shapes that bodies are made of: primitives with exact cuts, and imported models.
 
 mod cells;
+mod cuboid;
 mod cuts;
 mod hollow;
 mod lofts;
@@ -11,7 +12,7 @@ use glam::DVec3;
 
 pub use cells::Cell;
 pub use hollow::OpenHollow;
-pub use shape::{ConvexPiece, Form, Shape};
+pub use shape::{ConvexPiece, Form, Shape, Silhouette};
 
 /// A shape given by a few lengths, in metres. Its origin is the centre of its bounds, and `size` is
 /// those bounds.

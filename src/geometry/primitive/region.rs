@@ -5,12 +5,15 @@ use std::sync::Arc;
 
 use glam::{DMat3, DVec3};
 
-use super::cuts;
+use super::{cuboid, cuts};
 use crate::geometry::solid::Solid;
 use crate::geometry::{Cut, Model, Moments, Plane};
 
 #[derive(Debug)]
 pub(super) enum Region {
+    Cuboid {
+        half: DVec3,
+    },
     Ellipsoid {
         radii: DVec3,
     },
@@ -34,6 +37,7 @@ pub(super) enum Region {
 impl Region {
     pub fn cut(&self, plane: Plane) -> Cut {
         match self {
+            Self::Cuboid { half } => cuboid::cut(*half, plane),
             Self::Ellipsoid { radii } => cuts::ellipsoid(*radii, plane),
             Self::Cylinder { radius, half_height } => cuts::cylinder(*radius, *half_height, plane),
             Self::Faceted(solid) => solid.cut(plane),
@@ -61,6 +65,7 @@ impl Region {
             second: DMat3::from_diagonal(variance * volume),
         };
         match self {
+            Self::Cuboid { half } => centred(8.0 * half.element_product(), *half * *half / 3.0),
             Self::Ellipsoid { radii } => {
                 centred(4.0 / 3.0 * PI * radii.element_product(), *radii * *radii / 5.0)
             }
@@ -80,6 +85,7 @@ impl Region {
     /// The least `up · x` of any point.
     pub fn lowest(&self, up: DVec3) -> f64 {
         match self {
+            Self::Cuboid { half } => -half.dot(up.abs()),
             Self::Ellipsoid { radii } => -(*radii * up).length(),
             Self::Cylinder { radius, half_height } => {
                 -radius * up.with_y(0.0).length() - half_height * up.y.abs()

@@ -58,6 +58,13 @@ pub enum ConvexPiece {
     Hull(Vec<DVec3>),
 }
 
+/// A shape's frontal area from any side, as flat faces and an ellipsoid with these areas along the axes.
+#[derive(Clone, Copy, Debug)]
+pub struct Silhouette {
+    pub flat: DVec3,
+    pub round: DVec3,
+}
+
 impl Shape {
     pub fn new(primitive: Primitive) -> Result<Self, BadShape> {
         primitive.check()?;
@@ -142,6 +149,7 @@ impl Shape {
     }
 
     /// The cut of the shape together with its open hollows: what a dry hull displaces.
+    #[inline]
     pub fn cut_enclosed(&self, plane: Plane) -> Cut {
         let reach = self.0.size.dot(plane.normal.abs()) / 2.0;
         if plane.offset <= -reach {
@@ -163,16 +171,14 @@ impl Shape {
         self.0.envelope.lowest(up)
     }
 
-    /// The volume that the shape's outline sweeps in a second at `velocity`: frontal area times speed.
-    pub fn swept_volume(&self, velocity: DVec3) -> f64 {
-        let through_faces = self.0.size.yzx() * self.0.size.zxy() * velocity.abs();
-        match self.0.form {
-            Form::Primitive(Primitive::Box { .. } | Primitive::OpenBox { .. }) => through_faces.element_sum(),
-            Form::Primitive(Primitive::Cylinder { .. }) => {
-                FRAC_PI_4 * through_faces.y + through_faces.xz().length()
-            }
-            _ => FRAC_PI_4 * through_faces.length(),
-        }
+    pub fn silhouette(&self) -> Silhouette {
+        let faces = self.0.size.yzx() * self.0.size.zxy();
+        let (flat, round) = match self.0.envelope {
+            Region::Cuboid { .. } => (faces, DVec3::ZERO),
+            Region::Cylinder { .. } => (DVec3::Y * (FRAC_PI_4 * faces.y), faces.with_y(0.0)),
+            _ => (DVec3::ZERO, FRAC_PI_4 * faces),
+        };
+        Silhouette { flat, round }
     }
 
     pub fn pieces(&self) -> &[ConvexPiece] {
@@ -197,6 +203,13 @@ impl Shape {
     }
 }
 
+/// Shapes are equal if one is a clone of the other.
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 fn enlarged(mesh: &Mesh, scale: f64) -> Mesh {
     mesh.transformed(DAffine3::from_scale(DVec3::splat(scale)))
 }
@@ -216,6 +229,7 @@ fn rings_of(primitive: Primitive) -> Rings {
 fn envelope_of(primitive: Primitive) -> Region {
     let half = primitive.size() / 2.0;
     match primitive {
+        Primitive::Box { .. } | Primitive::OpenBox { .. } => Region::Cuboid { half },
         Primitive::Sphere { .. } | Primitive::Ellipsoid { .. } => Region::Ellipsoid { radii: half },
         Primitive::Cylinder { radius, .. } => Region::Cylinder { radius, half_height: half.y },
         _ => Region::Faceted(Solid::new(rings_of(primitive).mesh())),

@@ -1,4 +1,4 @@
-//! The accurate method's buoyancy, added mass and drag.
+//! The accurate method's buoyancy, and the entry into a liquid.
 //!
 //! A part's elements all lie in one fitted plane, so the sum of their exact cuts is the cut of the part,
 //! which is taken at once. Drag and added mass are then shared out among the elements.
@@ -8,28 +8,21 @@ use std::f64::consts::PI;
 use glam::DVec3;
 
 use super::bath::Placement;
-use super::design::Member;
+use super::drag::ADDED_MASS;
 use super::inertia::Mobility;
 use super::limits::MAX_LAYERS;
-use super::media::{Fluid, REFERENCE_DENSITY};
 use super::motion::Loads;
 use super::pose::Twist;
-use super::{Body, Matter, Part, STANDARD_GRAVITY, Setting};
-use crate::geometry::{Cell, Cut, Moments, Plane};
+use super::{Body, STANDARD_GRAVITY, Setting};
+use crate::geometry::{Cut, Moments};
 
 /// The longest substep, in seconds. Longer ones are divided.
 pub const LONGEST_STEP: f64 = 1.0 / 60.0;
-/// The share of the displaced fluid that moves with a body. Exact for a sphere.
-const ADDED_MASS: f64 = 0.5;
-/// Below this Froude number Newton drag turns linear, so that things come to rest.
-const CREEP_FROUDE: f64 = 0.02;
-/// The rate a second, per mass displaced, at which a small floating body loses its drift.
-const DRIFT_DAMPING: f64 = 0.25;
 
 impl Body {
     /// The time constant of the damping at surfaces. It is at least two steps, which makes the buoyant
     /// spring stable for any body, and grows with a body's period of bobbing.
-    fn settling_time(&self) -> f64 {
+    pub(super) fn settling_time(&self) -> f64 {
         (0.3 * (self.build.girth / STANDARD_GRAVITY).sqrt()).max(2.0 * LONGEST_STEP)
     }
 
@@ -77,46 +70,6 @@ impl Body {
             loads.displaced += cut * surface.jump.density;
         }
         wet_shares
-    }
-
-    fn add_resistance(
-        &self,
-        index: usize,
-        place: &Placement,
-        wet_shares: [f64; MAX_LAYERS],
-        air: Fluid,
-        loads: &mut Loads,
-    ) {
-        let (part, member, bath) =
-            (&self.parts()[index], &self.build.members[index], &self.immersions[index].bath);
-        let (mut everywhere, mut straddled, mut count) = (air, [None; MAX_LAYERS], 0);
-        for (surface, share) in bath.surfaces().iter().zip(wet_shares) {
-            if share >= 1.0 - 1e-12 {
-                everywhere = everywhere.plus(surface.jump, 1.0);
-            } else if share > 0.0 {
-                let plane = place.localise(surface.plane);
-                let roughly: f64 =
-                    part.shape.cells().iter().map(|cell| cell.share * wetness(cell, plane)).sum();
-                straddled[count] = Some((plane, surface.jump, share / roughly));
-                count += 1;
-            }
-        }
-        let drift_damping =
-            if count > 0 { DRIFT_DAMPING * 2.0 * LONGEST_STEP / self.settling_time() } else { 0.0 };
-        let (mut dampers, volume) = (Moments::ZERO, part.shape.enclosed_volume());
-        for cell in part.shape.cells() {
-            let partly = straddled[..count].iter().flatten();
-            let fluid = partly.fold(everywhere, |fluid, (plane, jump, scale)| {
-                fluid.plus(*jump, scale * wetness(cell, *plane))
-            });
-            let arm = place.arm + place.turn * cell.centre;
-            let velocity = place.turn.mul_transpose_vec3(self.motion.at(arm) - bath.flow);
-            let (point, displaced) = (Moments::of_point(arm), fluid.density.max(0.0) * volume * cell.share);
-            let drag = drag_per_speed(part, member, fluid, velocity).max(0.0) * cell.share;
-            loads.added_mass = loads.added_mass + point * (ADDED_MASS * displaced);
-            dampers = dampers + point * (drag + drift_damping * displaced);
-        }
-        loads.add_dampers(dampers, bath.flow);
     }
 
     /// Liquid in a hollow weighs on it at its own centre, which is what makes a flooding hull unstable.
@@ -195,24 +148,4 @@ impl Body {
 /// How fast the centre of a waterplane sinks.
 fn descent(motion: Twist, cut: &Cut) -> f64 {
     cut.area_centre().map_or(0.0, |arm| -motion.at(arm).y)
-}
-
-/// A smooth stand-in for a cell's wet share, never quite 0, that the caller scales to the exact total.
-fn wetness(cell: &Cell, plane: Plane) -> f64 {
-    (0.5 - plane.height_of(cell.centre) / (1.5 * cell.size.dot(plane.normal.abs()))).clamp(1e-6, 1.0)
-}
-
-/// Newton's and Stokes's drag over the speed, if the whole part moved at `velocity` along its own axes.
-fn drag_per_speed(part: &Part, member: &Member, fluid: Fluid, velocity: DVec3) -> f64 {
-    let creep_squared = CREEP_FROUDE * CREEP_FROUDE * STANDARD_GRAVITY * member.girth;
-    let newton = match part.matter {
-        Matter::Element { mass, friction, .. } => {
-            mass * friction / REFERENCE_DENSITY * (velocity.length_squared() + creep_squared).sqrt()
-        }
-        _ => {
-            let (swept, area) = (part.shape.swept_volume(velocity), PI * member.girth * member.girth);
-            0.5 * member.drag_coefficient * (swept * swept + area * area * creep_squared).sqrt()
-        }
-    };
-    newton * fluid.drag_density + 6.0 * PI * fluid.viscosity * member.girth
 }

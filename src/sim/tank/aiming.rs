@@ -60,7 +60,7 @@ impl TankWorld {
     /// The path that a spawned body's origin will take, a point a frame, until the body meets the liquid
     /// from above, the ground, the glass or a body where that is now. Empty if the spawn would be refused.
     pub fn throw_arc(&self, new: &NewBody) -> Vec<DVec3> {
-        let Ok(mut body) = Body::new(self.next_id, new.clone()) else { return Vec::new() };
+        let Ok(mut body) = Body::new(self.next_id, new.clone(), &self.bodies) else { return Vec::new() };
         self.make_room(&mut body);
         let no_cabins = Cabins::default();
         let around = Surroundings::new(&self.setting, &self.levels, &self.waves, &no_cabins);

@@ -8,7 +8,7 @@ use super::limits::MAX_LAYERS;
 use super::media::Fluid;
 use super::waves::Footprint;
 use super::{Body, Medium, Pose, Setting, Waves};
-use crate::geometry::{Cut, Plane};
+use crate::geometry::{Cut, Plane, Shape};
 
 /// The top of a layer of liquid.
 #[derive(Clone, Copy, Debug)]
@@ -115,6 +115,7 @@ pub struct Placement {
 }
 
 impl Placement {
+    #[inline]
     pub fn localise(&self, plane: Plane) -> Plane {
         Plane { normal: self.turn.mul_transpose_vec3(plane.normal), offset: -plane.height_of(self.centre) }
     }
@@ -153,15 +154,16 @@ impl<'a> Surroundings<'a> {
         Self { setting, level: levels.level(), flat, waves, cabins, current: None }
     }
 
-    /// The tank's layers around a box of `size` that may move by `travel`.
-    fn tank_bath(&self, place: &Placement, size: DVec3, travel: f64) -> Bath {
-        let mut bath = self.flat;
+    /// The tank's layers around a shape that may move by `travel`.
+    #[inline]
+    fn tank_bath(&self, place: &Placement, shape: &Shape, travel: f64) -> Bath {
+        let (mut bath, size) = (self.flat, shape.size());
         let clearance = place.centre.y - self.level - size.length() - travel;
         let spot = glam::DVec2::new(place.centre.x, place.centre.z);
         if bath.count == 0 || clearance > 0.0 && clearance > self.waves.height_at(spot).abs() {
             return bath;
         }
-        bath.footprint = Footprint::new(self.waves, self.level, place.centre, &place.turn, size);
+        bath.footprint = Footprint::new(self.waves, self.level, place.centre, &place.turn, shape);
         if let Some(footprint) = bath.footprint {
             bath.surfaces[bath.count - 1].plane = footprint.surface(self.waves, self.level);
         }
@@ -183,7 +185,7 @@ impl Body {
             let bath = match around.cabins.shelter(cabin) {
                 Some(shelter) => shelter.bath(place.centre),
                 None if around.setting.is_over_floor(place.centre) => {
-                    around.tank_bath(&place, part.shape.size(), travel)
+                    around.tank_bath(&place, &part.shape, travel)
                 }
                 None => Bath::default(),
             };
@@ -197,6 +199,7 @@ impl Body {
     }
 
     /// What a part displaces below a plane, about the centre of mass: itself and the hollows that aren't awash.
+    #[inline]
     pub(super) fn cut_part(&self, part: usize, place: &Placement, plane: Plane) -> Cut {
         let (plane, design) = (place.localise(plane), self.design());
         let mut cut = design.parts[part].shape.cut_enclosed(plane);

@@ -100,13 +100,17 @@ pub struct HollowState<'a> {
 }
 
 impl Body {
-    pub(super) fn new(id: BodyId, new: NewBody) -> Result<Self, Refusal> {
+    /// It shares the build of one of the last few `others` that has the same design.
+    pub(super) fn new(id: BodyId, new: NewBody, others: &[Self]) -> Result<Self, Refusal> {
         limits::check_name(&new.name)?;
         limits::POSITION.check_each("position", new.pose.position)?;
         check_rotation(new.pose.rotation)?;
         limits::VELOCITY.check_each("velocity", new.velocity)?;
         limits::SPIN.check_each("spin", new.spin)?;
-        let build = Build::new(new.design)?;
+        let build = match others.iter().rev().take(16).find(|other| *other.design() == new.design) {
+            Some(twin) => twin.build.clone(),
+            None => Arc::new(Build::new(new.design)?),
+        };
         Ok(Self {
             id,
             name: new.name.into(),
@@ -118,7 +122,7 @@ impl Body {
             contact: Twist::default(),
             fluid: FluidReading::default(),
             proxy: Proxy::default(),
-            build: Arc::new(build),
+            build,
         })
     }
 
@@ -274,12 +278,14 @@ impl Body {
     }
 
     /// About the centre of mass, along the world's axes.
+    #[inline]
     pub(super) fn inertia(&self) -> DMat3 {
         let turn = DMat3::from_quat(self.pose.rotation);
         turn * self.build.inertia * turn.transpose()
     }
 
     /// Where a part would be if the body had `pose`.
+    #[inline]
     pub(super) fn placement(&self, part: usize, pose: Pose) -> Placement {
         let local = self.parts()[part].pose;
         let turn = DMat3::from_quat(pose.rotation * local.rotation);

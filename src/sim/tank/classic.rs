@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::media::REFERENCE_DENSITY;
 use super::motion::Loads;
 use super::{Body, Matter, Setting};
-use crate::geometry::{Cut, Moments};
+use crate::geometry::{Cut, Moments, Silhouette};
 
 impl Body {
     pub(super) fn classic_loads(&self, setting: &Setting) -> Loads {
@@ -20,8 +20,8 @@ impl Body {
                     (mass * buoyancy / REFERENCE_DENSITY, mass * friction / REFERENCE_DENSITY)
                 }
                 _ => {
-                    let areas = DVec3::AXES.map(|axis| part.shape.swept_volume(axis));
-                    (part.shape.volume(), 0.5 * member.drag_coefficient * areas.iter().sum::<f64>() / 3.0)
+                    let Silhouette { flat, round } = part.shape.silhouette();
+                    (part.shape.volume(), 0.5 * member.drag_coefficient * (flat + round).element_sum() / 3.0)
                 }
             };
             let mut dampers = Moments::ZERO;

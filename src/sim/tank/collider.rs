@@ -5,6 +5,7 @@ use rapier3d::dynamics::MassProperties;
 use rapier3d::geometry::SharedShape;
 use rapier3d::math::Pose as RapierPose;
 
+use super::hull::Hull;
 use super::{Design, Pose, Setting};
 use crate::geometry::{Bounds, ConvexPiece};
 
@@ -35,8 +36,7 @@ fn of_piece(piece: &ConvexPiece) -> (DVec3, SharedShape) {
         ConvexPiece::Hull(points) => {
             let bounds = Bounds::of(points.iter().copied());
             let points: Vec<Vec3> = points.iter().map(|&point| (point - bounds.centre()).as_vec3()).collect();
-            // Points that lie in one plane have no hull.
-            (bounds.centre(), SharedShape::convex_hull(&points).unwrap_or_else(|| cuboid(bounds.size())))
+            (bounds.centre(), Hull::around(&points).map_or_else(|| cuboid(bounds.size()), SharedShape::new))
         }
     }
 }

@@ -115,7 +115,7 @@ impl TankWorld {
     fn spawn(&mut self, new: NewBody) -> Result<(), Refusal> {
         limits::check_count("bodies", self.bodies.len() + 1, MAX_BODIES)?;
         let has_floods = new.floods.is_some();
-        let mut body = Body::new(self.next_id, new)?;
+        let mut body = Body::new(self.next_id, new, &self.bodies)?;
         let free = self.free_volumes();
         if (0..free.len()).any(|layer| {
             body.holds.iter().map(|hold| hold.volumes[layer]).sum::<f64>() > free[layer].max(0.0)
@@ -282,12 +282,17 @@ impl TankWorld {
 
     fn show_ghosts(&mut self, substeps: Option<u32>) -> Result<(), Refusal> {
         let stepping = self.stepping.with(Some(Method::Classic), substeps, None)?;
-        self.ghosts = None;
-        if substeps.is_some() {
-            let mut ghosts = self.clone();
+        let mut ghosts = substeps.map(|_| Box::new(self.clone()));
+        if let Some(ghosts) = &mut ghosts {
+            ghosts.ghosts = None;
             ghosts.set_stepping(stepping);
-            self.ghosts = Some(Box::new(ghosts));
+            if !ghosts.is_affordable_as_ghosts() {
+                return Err(Refusal(
+                    "so many ghosts at so many substeps would stall the tank; use fewer substeps".into(),
+                ));
+            }
         }
+        self.ghosts = ghosts;
         Ok(())
     }
 }

@@ -23,6 +23,11 @@ const RESTITUTION: f32 = 0.15;
 const MASS_TOLERANCE: f64 = 0.03;
 /// Solver sweeps times bodies in one substep, between the fewest and the most sweeps.
 const SWEEP_BUDGET: (usize, usize, usize) = (1000, 1, 12);
+/// With more bodies than this, a contact is kept as it is while its bodies barely move.
+const CROWD: usize = 250;
+/// The solver can't hold up a body on one far lighter. A body that is squeezed by one this many times
+/// its mass is lent the inertia, though not the weight, that brings it within this ratio.
+const MOST_MASS_RATIO: f64 = 8.0;
 /// Contacts are springs of this angular frequency times the step, and of this damping ratio.
 const SOFTNESS: (f64, f32) = (3.0, 8.0);
 
@@ -31,6 +36,8 @@ const SOFTNESS: (f64, f32) = (3.0, 8.0);
 pub struct Proxy {
     handle: RigidBodyHandle,
     centre_before: Vec3,
+    /// See [`MOST_MASS_RATIO`].
+    pub lent_mass: f64,
     mass: SimpleMass,
 }
 
@@ -65,6 +72,8 @@ pub struct Contacts {
     soft_bodies: SoftBodySet,
     ccd: CCDSolver,
     surroundings: Vec<ColliderHandle>,
+    /// The greatest mass in the last solve.
+    heaviest: f64,
 }
 
 impl Contacts {
@@ -103,6 +112,7 @@ impl Contacts {
 
     pub fn solve(&mut self, bodies: &mut [Body], plans: &[Plan], gravity: f64, time: f64) {
         let parameters = parameters(bodies, gravity, time);
+        self.heaviest = plans.iter().map(|plan| plan.mass.mass).fold(0.0, f64::max);
         for (body, plan) in bodies.iter_mut().zip(plans) {
             propose(&mut self.bodies[body.proxy.handle], body, plan, &parameters);
         }
@@ -131,7 +141,13 @@ impl Contacts {
             angular: (rigid.angvel() - plan.proposed.angular.as_vec3()).as_dvec3(),
         };
         let motion = plan.proposed + change;
-        // The solver also pushes overlaps apart, and stops fast bodies at the glass, without a velocity.
+        let own_mass = plan.mass.mass - body.proxy.lent_mass;
+        let is_light = own_mass.max(body.mass()) * 2.0 * MOST_MASS_RATIO < self.heaviest;
+        let wanted = if is_light { self.squeezing_mass(rigid) / MOST_MASS_RATIO - body.mass() } else { 0.0 };
+        // The loan is taken back by halves, so that it doesn't flicker with the contacts.
+        let rest = if body.proxy.lent_mass > 0.01 * body.mass() { body.proxy.lent_mass / 2.0 } else { 0.0 };
+        body.proxy.lent_mass = wanted.max(rest);
+        // The solver also pushes overlaps apart, without a velocity.
         let shift = (rigid.center_of_mass() - body.proxy.centre_before).as_dvec3();
         let nudged = shift.distance(motion.linear * time) > rounding(body);
         if change == Twist::default() && !nudged {
@@ -142,6 +158,23 @@ impl Contacts {
         (body.motion, body.contact) = (motion, plan.mass.momentum(axes, change) * (1.0 / time));
         let rotation = rigid.rotation().as_dquat().normalize();
         body.pose = body.pose.shifted(centre, if nudged { shift } else { motion.linear * time }, rotation);
+    }
+
+    /// The mass of the heaviest body that presses on this one, if it is pressed from opposite sides.
+    fn squeezing_mass(&self, rigid: &RigidBody) -> f64 {
+        let (mut net, mut total, mut heaviest) = (Vec3::ZERO, 0.0, 0.0_f32);
+        for &own in rigid.colliders() {
+            for pair in self.narrow_phase.contact_pairs_with(own) {
+                let (other, sign) =
+                    if pair.collider1 == own { (pair.collider2, 1.0) } else { (pair.collider1, -1.0) };
+                let impulse = pair.total_impulse() * sign;
+                (net, total) = (net + impulse, total + impulse.length());
+                if let Some(other) = self.colliders[other].parent().filter(|_| impulse != Vec3::ZERO) {
+                    heaviest = heaviest.max(self.bodies[other].mass());
+                }
+            }
+        }
+        if total > 2.0 * net.length() { heaviest.into() } else { 0.0 }
     }
 
     pub fn pair_count(&self) -> usize {
@@ -185,6 +218,10 @@ fn propose(rigid: &mut RigidBody, body: &mut Body, plan: &Plan, parameters: &Int
 fn parameters(bodies: &[Body], gravity: f64, time: f64) -> IntegrationParameters {
     let smallest = bodies.iter().map(|body| body.build.girth).fold(f64::INFINITY, f64::min);
     let length_unit = (6.0 * smallest).clamp(0.01, 100.0);
+    // Rapier's look-ahead leaves out turning, and a tipped hull's thin floor must not sweep past its cargo.
+    let swing = |body: &Body| body.motion.angular.length() * body.build.reach * time;
+    let widest_swing = bodies.iter().filter(|body| !body.holds.is_empty()).map(swing).fold(0.0, f64::max);
+    let look_ahead = (3.0 * gravity * time * time).max(1.5 * widest_swing);
     let (budget, fewest, most) = SWEEP_BUDGET;
     let sweeps = (budget / bodies.len().max(1)).clamp(fewest, most);
     let frequency = SOFTNESS.0 / time.max(1.0 / 480.0) / std::f64::consts::TAU;
@@ -199,8 +236,12 @@ fn parameters(bodies: &[Body], gravity: f64, time: f64) -> IntegrationParameters
         contact_softness: softness,
         static_contact_softness: softness,
         normalized_allowed_linear_error: 0.001,
-        normalized_prediction_distance: (3.0 * gravity * time * time / length_unit).clamp(0.015, 1.0) as f32,
-        normalized_contact_recycle_distance: 0.005,
+        normalized_prediction_distance: (look_ahead / length_unit).clamp(0.015, 1.0) as f32,
+        // A recycled contact keeps its lever arms while its bodies turn, which would misjudge a boat's heel.
+        contact_recycling: bodies.len() > CROWD,
+        normalized_contact_recycle_distance: 0.03,
+        // Fast bodies look ahead instead.
+        max_ccd_substeps: 0,
         normalized_max_corrective_velocity: length_unit.sqrt().recip() as f32,
         normalized_max_linear_velocity: f32::MAX,
         ..IntegrationParameters::default()

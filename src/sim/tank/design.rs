@@ -5,23 +5,24 @@ use std::f64::consts::PI;
 use glam::{DMat3, DQuat, DVec3};
 use rapier3d::geometry::SharedShape;
 
+use super::drag::ElementGroup;
 use super::inertia::inertia_about_origin;
 use super::limits::{self, MAX_PARTS};
 use super::media::REFERENCE_DENSITY;
 use super::pose::check_rotation;
 use super::{Material, Pose, collider};
-use crate::geometry::{BadShape, Cell, Form, Moments, Primitive, SHAPE_LENGTHS, Shape, outer};
+use crate::geometry::{BadShape, Cell, Form, Moments, Primitive, SHAPE_LENGTHS, Shape};
 use crate::sim::Refusal;
 
 /// Parts that are joined rigidly. Each counts in full, also where two overlap.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Design {
     pub parts: Vec<Part>,
     /// `None` takes each part's from its shape.
     pub drag_coefficient: Option<f64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Part {
     pub shape: Shape,
     /// Within the body.
@@ -120,11 +121,8 @@ impl Part {
 
     /// Its mass properties about the body's origin.
     fn moments(&self) -> Moments {
-        let Moments { volume: mass, first, second } = self.shape.weighing() * self.density();
-        let (turn, at) = (DMat3::from_quat(self.pose.rotation), self.pose.position);
-        let (turned, moved) = (turn * first, turn * first + at * mass);
-        let second = turn * second * turn.transpose() + outer(moved, at) + outer(at, turned);
-        Moments { volume: mass, first: moved, second }
+        (self.shape.weighing() * self.density())
+            .moved(&DMat3::from_quat(self.pose.rotation), self.pose.position)
     }
 }
 
@@ -183,6 +181,7 @@ pub(super) struct Build {
     pub girth: f64,
     /// One for each part.
     pub members: Vec<Member>,
+    pub element_count: usize,
     pub collider: SharedShape,
 }
 
@@ -193,6 +192,7 @@ pub(super) struct Member {
     pub girth: f64,
     /// Where its hollows start in the body's list of holds.
     pub first_hold: usize,
+    pub elements: Vec<ElementGroup>,
 }
 
 impl Build {
@@ -217,7 +217,8 @@ impl Build {
             let drag_coefficient =
                 design.drag_coefficient.unwrap_or_else(|| usual_drag_coefficient(&part.shape));
             let girth = radius_of_ball(part.shape.enclosed_volume());
-            Some(Member { mass: part.mass(), drag_coefficient, girth, first_hold })
+            let elements = part.shape.cells().chunks(4).map(|cells| ElementGroup::of(cells, girth)).collect();
+            Some(Member { mass: part.mass(), drag_coefficient, girth, first_hold, elements })
         });
         Ok(Self {
             mass: design.mass(),
@@ -229,6 +230,7 @@ impl Build {
             reach: parts().map(reach_of).fold(0.0, f64::max),
             girth: radius_of_ball(enclosed_volume),
             members: members.collect(),
+            element_count: parts().map(|part| part.cells().count()).sum(),
             collider: collider::of_design(&design),
             design,
         })

@@ -10,7 +10,7 @@ use crate::sim::BodyId;
 /// The spring's angular frequency, a second.
 const FREQUENCY: f64 = 40.0;
 /// The hardest that the hand presses a body against another, in units of the heft's weight.
-const MOST_PRESSURE: f64 = 2.0;
+const MOST_PRESSURE: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grip {
@@ -37,18 +37,15 @@ impl Grip {
         turn = if turn.w < 0.0 { -turn } else { turn };
         let mut twist = turn.to_scaled_axis();
 
+        // Against a contact, the hand pulls no harder than it takes to keep its speed, and a little more.
         let most = MOST_PRESSURE * setting.gravity.max(STANDARD_GRAVITY) / (FREQUENCY * FREQUENCY);
-        for (strain, reaction, most) in [
-            (&mut stretch, body.contact.linear, most),
-            (&mut twist, body.contact.angular, 2.0 * most / body.build.reach),
+        for (strain, reaction, velocity, most) in [
+            (&mut stretch, body.contact.linear, body.motion.linear, most),
+            (&mut twist, body.contact.angular, body.motion.angular, 2.0 * most / body.build.reach),
         ] {
-            // Only a contact that really holds the hand back limits it, not one with light cargo.
-            let away = reaction.normalize_or_zero();
-            if body.contact.linear.length()
-                > 0.5 * heft * MOST_PRESSURE * setting.gravity.max(STANDARD_GRAVITY)
-            {
-                *strain += away * (-strain.dot(away) - most).max(0.0);
-            }
+            let into = -reaction.normalize_or_zero();
+            let allowed = most + velocity.dot(into).max(0.0) * (2.0 / FREQUENCY + time);
+            *strain *= allowed / strain.dot(into).max(allowed);
         }
 
         let stiffness = FREQUENCY * FREQUENCY * time;

@@ -6,6 +6,7 @@ use super::pose::Twist;
 use crate::geometry::{Cut, Moments, outer};
 
 /// The inertia tensor of a mass whose second moment is `∫ x xᵀ dm`.
+#[inline]
 pub fn inertia_about_origin(second_moment: DMat3) -> DMat3 {
     DMat3::from_diagonal(DVec3::splat(second_moment.diagonal().element_sum())) - second_moment
 }
@@ -21,11 +22,13 @@ pub struct Impedance {
 }
 
 impl Impedance {
+    #[inline]
     pub fn rigid(mass: f64, inertia: DMat3) -> Self {
         Self { linear: DVec3::splat(mass), coupling: DMat3::ZERO, angular: inertia }
     }
 
     /// Points that each resist their own motion, equally in all directions: masses, or dampers times a step.
+    #[inline]
     pub fn of_points(points: Moments) -> Self {
         let DVec3 { x, y, z } = points.first;
         Self {
@@ -36,6 +39,7 @@ impl Impedance {
     }
 
     /// A waterplane of which each bit resists its own rise and fall, by `per_area`.
+    #[inline]
     pub fn of_waterplane(cut: &Cut, per_area: f64) -> Self {
         let (first, second) = (cut.area_moment * per_area, cut.area_second_moment * per_area);
         let (xx, xz, zz) = (second.x_axis.x, second.x_axis.z, second.z_axis.z);
@@ -46,6 +50,7 @@ impl Impedance {
         }
     }
 
+    #[inline]
     pub fn plus(self, other: Self) -> Self {
         Self {
             linear: self.linear + other.linear,
@@ -54,6 +59,7 @@ impl Impedance {
         }
     }
 
+    #[inline]
     pub fn times(&self, motion: Twist) -> Twist {
         Twist {
             linear: self.linear * motion.linear + self.coupling.mul_transpose_vec3(motion.angular),
@@ -61,6 +67,7 @@ impl Impedance {
         }
     }
 
+    #[inline]
     pub fn inverse(&self) -> Mobility {
         let linear = self.linear.recip();
         let lever = self.coupling * DMat3::from_diagonal(linear);
@@ -85,12 +92,14 @@ pub struct SimpleMass {
 }
 
 impl Mobility {
+    #[inline]
     pub fn times(&self, impulse: Twist) -> Twist {
         let angular = self.angular * (impulse.angular - self.lever * impulse.linear);
         Twist { linear: self.linear * impulse.linear - self.lever.mul_transpose_vec3(angular), angular }
     }
 
     /// A simple mass that yields to any pure push or twist at least as readily (by Gershgorin's bound).
+    #[inline]
     pub fn simplified(&self, principal_axes: DQuat) -> SimpleMass {
         let linear = DMat3::from_diagonal(self.linear) + self.lever.transpose() * self.angular * self.lever;
         let axes = DMat3::from_quat(principal_axes);
@@ -104,6 +113,7 @@ impl Mobility {
 }
 
 impl SimpleMass {
+    #[inline]
     pub fn momentum(self, principal_axes: DQuat, motion: Twist) -> Twist {
         let angular = principal_axes * (self.moments * (principal_axes.conjugate() * motion.angular));
         Twist { linear: motion.linear * self.mass, angular }

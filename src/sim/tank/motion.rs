@@ -55,6 +55,14 @@ impl Loads {
         self.pull = self.pull + Twist { linear: flow * dampers.volume, angular: dampers.first.cross(flow) };
     }
 
+    fn drag(&self, motion: Twist) -> DVec3 {
+        let rising =
+            motion.linear.y * self.displaced.area + motion.angular.cross(self.displaced.area_moment).y;
+        let on_points = motion.linear * self.dampers.volume + motion.angular.cross(self.dampers.first);
+        self.pull.linear - on_points - DVec3::Y * (self.surface_damping * rising)
+    }
+
+    #[inline]
     fn damping(&self, time: f64) -> Impedance {
         let at_surfaces = Impedance::of_waterplane(&self.displaced, self.surface_damping * time);
         Impedance::of_points(self.dampers * time).plus(at_surfaces)
@@ -73,6 +81,7 @@ pub struct Plan {
 
 impl Body {
     /// Works out the loads on the body where it is, and keeps them for reading.
+    #[inline]
     pub(super) fn feel(&mut self, setting: &Setting, method: Method) -> Loads {
         let loads = match method {
             Method::Accurate => self.accurate_loads(setting),
@@ -86,7 +95,7 @@ impl Body {
             weight: self.mass() * setting.gravity,
             buoyancy: loads.buoyancy.linear,
             descent: -self.motion.linear.y,
-            drag: (loads.pull - loads.damping(1.0).times(self.motion)).linear,
+            drag: loads.drag(self.motion),
             // The jumps in density leave out the air's, which the liquid's own mass includes.
             displaced: (mass + air, if mass > 0.0 { moment * (1.0 + air / mass) } else { moment }),
         };
@@ -103,8 +112,9 @@ impl Body {
     ) -> Plan {
         self.bathe(around, time);
         let (setting, loads) = (around.setting, self.feel(around.setting, method));
-        let inertia =
-            Impedance::rigid(self.mass(), self.inertia()).plus(Impedance::of_points(loads.added_mass));
+        let heft = 1.0 + self.proxy.lent_mass / self.mass();
+        let inertia = Impedance::rigid(self.mass() * heft, self.inertia() * heft)
+            .plus(Impedance::of_points(loads.added_mass));
         let weight = Twist { linear: DVec3::NEG_Y * self.fluid.weight, angular: DVec3::ZERO };
         let coasting = self.coasting(loads.added_mass.volume, time);
         let mut impulse = inertia.times(coasting) + (weight + loads.buoyancy + loads.pull) * time;

@@ -9,14 +9,18 @@ use super::holds::Cabins;
 use super::levels::{Levels, Tally};
 use super::motion::Plan;
 use super::pose::Twist;
+use super::threads::{self, BODIES_A_TASK};
 use super::waves::Conditions;
 use super::{Body, Event, Setting, TankWorld, Work};
 use crate::sim::{Diverged, Method};
 
-/// The most substeps times parts in one call, with a substep's own cost counted as so many parts.
-const WORK_BUDGET: (usize, usize) = (70_000, 12);
-/// Fewer bodies than this are not worth handing to another thread.
-const BODIES_A_TASK: usize = 64;
+/// The most work in one call: substeps times parts, with a substep's own cost counted as so many parts.
+const WORK_BUDGET: f64 = 6000.0;
+const WORK_OF_A_SUBSTEP: usize = 12;
+/// The most work that ghosts may add to a frame.
+const GHOST_BUDGET: f64 = 150_000.0;
+/// Nothing moves in a substep shorter than this, which single precision could not follow.
+const SHORTEST_STEP: f64 = 1e-9;
 /// Past this speed, spin or distance the numbers have run away.
 const RUNAWAY: f64 = 1e9;
 /// The time in which a stirred current slows by a factor of e.
@@ -31,9 +35,34 @@ impl TankWorld {
             Some((end, left)) if end == end_time => left,
             _ => self.substeps_in(span),
         };
-        let parts: usize = self.bodies.iter().map(|body| body.immersions.len()).sum();
-        let affordable = (WORK_BUDGET.0 / (parts + WORK_BUDGET.1)).max(1);
-        let (time_step, count) = (span / left, left.min(affordable as f64) as u32);
+        let work = self.work_of_a_substep();
+        let asked = |world: &Self| f64::from(world.stepping.substeps());
+        self.ghosts.take_if(|ghosts| !ghosts.is_affordable_as_ghosts());
+        let ghosts_share = self.ghosts.as_deref().map_or(0.0, asked) / left;
+        let count = (WORK_BUDGET / (work * (1.0 + ghosts_share))).clamp(1.0, left).floor();
+        self.unfinished = (count < left).then_some((end_time, left - count));
+        let reached = if count < left { start + span * (count / left) } else { end_time };
+        self.take_substeps(count as u32, reached, events)?;
+        // Ghosts that run away are dropped.
+        let ghost_count = (ghosts_share * count - 1e-6).ceil().max(1.0) as u32;
+        self.ghosts.take_if(|ghosts| ghosts.take_substeps(ghost_count, reached, &mut Vec::new()).is_err());
+        Ok(())
+    }
+
+    fn work_of_a_substep(&self) -> f64 {
+        (WORK_OF_A_SUBSTEP + self.bodies.iter().map(|body| body.immersions.len()).sum::<usize>()) as f64
+    }
+
+    pub(super) fn is_affordable_as_ghosts(&self) -> bool {
+        self.work_of_a_substep() * f64::from(self.stepping.substeps()) <= GHOST_BUDGET
+    }
+
+    fn take_substeps(&mut self, count: u32, end_time: f64, events: &mut Vec<Event>) -> Result<(), Diverged> {
+        let (start, time_step) = (self.time, (end_time - self.time) / f64::from(count));
+        if time_step < SHORTEST_STEP {
+            self.time = end_time;
+            return Ok(());
+        }
         // The waves keep one pace whatever the substeps, and so give the same result at any count.
         let wave_substeps = (LONGEST_STEP / time_step + 1e-6).max(1.0) as u32;
 
@@ -41,15 +70,13 @@ impl TankWorld {
         let (first_event, mut wave_time) = (events.len(), start);
         for substep in 1..=count {
             self.substep(time_step, events)?;
-            self.time =
-                if f64::from(substep) == left { end_time } else { start + f64::from(substep) * time_step };
+            self.time = if substep == count { end_time } else { start + f64::from(substep) * time_step };
             if substep % wave_substeps == 0 || substep == count {
                 self.advance_waves(wave_time);
                 wave_time = self.time;
             }
         }
-        self.unfinished = (f64::from(count) < left).then_some((end_time, left - f64::from(count)));
-        let elements: usize = self.bodies.iter().flat_map(Body::parts).map(|part| part.cells().count()).sum();
+        let elements: usize = self.bodies.iter().map(|body| body.build.element_count).sum();
         self.work = Work { substeps: count, element_steps: u64::from(count) * elements as u64 };
         merge_flows(events, first_event);
         Ok(())
@@ -156,6 +183,10 @@ impl TankWorld {
 
     /// After an edit: finds the levels that go with the bodies where they are, and the loads on them.
     pub(super) fn settle(&mut self) {
+        threads::run(self.bodies.len(), || self.find_levels());
+    }
+
+    fn find_levels(&mut self) {
         let method = self.stepping.method();
         if method == Method::Classic || self.levels.tops().len() != self.setting.liquids.len() {
             self.levels = Levels::undisturbed(&self.setting);

@@ -9,7 +9,7 @@ use super::bath::{Current, Immersion};
 use super::contacts::Contacts;
 use super::levels::Levels;
 use super::limits::{self, Limit, MAX_BODIES};
-use super::{Body, Command, Grip, NewBody, Setting, Waves};
+use super::{Body, Command, Grip, NewBody, Setting, Waves, threads};
 use crate::sim::{BodyId, Diverged, Method, Refusal, Stepping, World};
 
 #[derive(Clone)]
@@ -132,7 +132,7 @@ impl TankWorld {
         for new in bodies {
             let (name, has_floods) = (new.name.clone(), new.floods.is_some());
             let at_fault = |refusal| StartError { body: Some(name.clone()), refusal };
-            let body = Body::new(self.next_id, new).map_err(at_fault)?;
+            let body = Body::new(self.next_id, new, &self.bodies).map_err(at_fault)?;
             if !names.insert(body.name.clone()) {
                 return Err(at_fault(Refusal("two bodies have this name; give each its own".into())));
             }
@@ -257,12 +257,6 @@ impl TankWorld {
     pub fn work(&self) -> Work {
         self.work
     }
-
-    /// Ghosts that run away, or that cannot keep up, are dropped.
-    fn step_ghosts(&mut self) {
-        let time = self.time;
-        self.ghosts.take_if(|ghosts| ghosts.step_frame(time, &mut Vec::new()).is_err() || ghosts.time < time);
-    }
 }
 
 impl World for TankWorld {
@@ -296,8 +290,7 @@ impl World for TankWorld {
 
     fn step_to(&mut self, end_time: f64, events: &mut Vec<Event>) -> Result<(), Diverged> {
         if end_time > self.time {
-            self.step_frame(end_time, events)?;
-            self.step_ghosts();
+            threads::run(self.bodies.len(), || self.step_frame(end_time, events))?;
             if self.removes_strays {
                 self.sweep_strays(events);
             }

@@ -4,12 +4,15 @@
 //! and that volume's sideways moment, go back through the same points with the same weights. The two are
 //! adjoint, so what the waves gain the body pays for; and the moment makes the wake.
 
-use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
+use glam::{DMat3, DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
 
 use super::{SMOOTHING_CELLS, Waves};
-use crate::geometry::Plane;
+use crate::geometry::{Plane, Shape};
 
 const MOST_POINTS_A_SIDE: f64 = 16.0;
+/// The waves that a part can feel fade about exponentially with depth, and are gone at this many times
+/// their fading depth.
+const DEEPEST: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Footprint {
@@ -18,13 +21,17 @@ pub struct Footprint {
     first_axis: DVec2,
     second_axis: f64,
     points: [u8; 2],
+    /// Whether the patch is an ellipse, and not a parallelogram.
+    is_round: bool,
     /// Waves fade with depth: the share of their slope that reaches the part.
     reach: f64,
 }
 
 impl Footprint {
-    /// For a box of `size`, turned by `turn`, with its centre at `centre`. `None` if no wave reaches it.
-    pub fn new(waves: &Waves, level: f64, centre: DVec3, turn: &DMat3, size: DVec3) -> Option<Self> {
+    /// For a shape turned by `turn`, with its centre at `centre`. `None` if no wave reaches it.
+    #[inline]
+    pub fn new(waves: &Waves, level: f64, centre: DVec3, turn: &DMat3, shape: &Shape) -> Option<Self> {
+        let size = shape.size();
         let smoothing = SMOOTHING_CELLS * waves.basis.cell.max_element();
         let variance = size * size / 12.0;
         let (along_x, along_z, least) = (turn.row(0), turn.row(2), (smoothing / 3.0).powi(2));
@@ -34,17 +41,19 @@ impl Footprint {
 
         let depth = level - centre.y;
         let fading = 2.5 * (width * second_axis + smoothing * smoothing).sqrt();
-        if depth > 4.0 * fading + size.length() / 2.0 {
+        if depth > DEEPEST * fading && depth > size.length() {
             return None;
         }
         let count =
             |spread: f64| (spread * 3f64.sqrt() / smoothing + 1.0).clamp(2.0, MOST_POINTS_A_SIDE) as u8;
+        let points = [count(first_axis.length()), count(second_axis)];
         Some(Self {
             centre: centre.xz(),
             first_axis,
             second_axis,
-            points: [count(first_axis.length()), count(second_axis)],
-            reach: (-depth.max(0.0) / fading).exp(),
+            points,
+            is_round: points != [2, 2] && shape.silhouette().round != DVec3::ZERO,
+            reach: (1.0 - depth / (DEEPEST * fading)).clamp(0.0, 1.0).powi(3),
         })
     }
 
@@ -71,17 +80,26 @@ impl Footprint {
         let moment = (moment.xz() - self.centre * volume) * self.reach;
         let first = moment.x / self.first_axis.x;
         let lean = DVec2::new(first, (moment.y - self.first_axis.y * first) / self.second_axis);
-        self.for_each_point(|point, offset, weight| waves.push(point, (volume + lean.dot(offset)) * weight));
+        if volume.abs() + lean.abs().element_sum() > waves.least_volume() {
+            self.for_each_point(|point, offset, weight| {
+                waves.push(point, (volume + lean.dot(offset)) * weight)
+            });
+        }
     }
 
     /// Visits each point, with its offset in standard deviations along the two axes, and its weight.
+    #[inline]
     fn for_each_point(&self, mut visit: impl FnMut(DVec2, DVec2, f64)) {
         let counts = DVec2::from(self.points.map(f64::from));
         let spacing = (12.0 / (counts * counts - 1.0)).map(f64::sqrt);
         let weight = 1.0 / counts.element_product();
         for j in 0..self.points[1] {
             for i in 0..self.points[0] {
-                let offset = (DVec2::new(i.into(), j.into()) - (counts - 1.0) / 2.0) * spacing;
+                let mut offset = (DVec2::new(i.into(), j.into()) - (counts - 1.0) / 2.0) * spacing;
+                if self.is_round {
+                    // This draws the corners in, and keeps the variance.
+                    offset *= (1.2 - 0.2 * (offset * offset).yx()).map(f64::sqrt);
+                }
                 let point =
                     self.centre + self.first_axis * offset.x + DVec2::Y * (self.second_axis * offset.y);
                 visit(point, offset, weight);

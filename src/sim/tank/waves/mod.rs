@@ -78,6 +78,7 @@ impl Waves {
     }
 
     /// The height at `(x, z)`, or at the nearest point in the tank.
+    #[inline]
     pub fn height_at(&self, point: DVec2) -> f64 {
         self.corners(point).into_iter().map(|(cell, weight)| self.heights[cell] * weight).sum::<f32>().into()
     }
@@ -89,7 +90,13 @@ impl Waves {
         self.calm = false;
     }
 
+    /// A smaller source than this makes no wave, which lets a tank at rest stay calm and cost little.
+    fn least_volume(&self) -> f64 {
+        0.1 * STILL * self.basis.floor.element_product() * self.basis.floor.max_element()
+    }
+
     /// Heaps up a volume of liquid at a point. The mean level is not the waves' concern.
+    #[inline]
     pub(super) fn push(&mut self, point: DVec2, volume: f64) {
         for (cell, weight) in self.corners(point) {
             self.source[cell] += volume as f32 * weight;
@@ -150,12 +157,13 @@ impl Waves {
     }
 
     /// The four cells around a point, with their bilinear weights.
+    #[inline]
     fn corners(&self, point: DVec2) -> [(usize, f32); 4] {
-        let Basis { floor, cells, cell, .. } = *self.basis;
-        let at = ((point + floor / 2.0) / cell - 0.5).max(DVec2::ZERO).min(cells.as_dvec2() - 1.000_001);
+        let Basis { cells, per_cell, middle, .. } = *self.basis;
+        let at = (point * per_cell + middle).max(DVec2::ZERO).min(middle * (2.0 - 1e-9));
         let low = at.as_ivec2();
-        let ([x, z], first) =
-            ((at - low.as_dvec2()).as_vec2().to_array(), low.y as usize * cells.x + low.x as usize);
+        let [x, z] = (at - low.as_dvec2()).as_vec2().to_array();
+        let first = low.y as usize * cells.x + low.x as usize;
         [
             (first, (1.0 - x) * (1.0 - z)),
             (first + 1, x * (1.0 - z)),

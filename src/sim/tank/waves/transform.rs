@@ -15,6 +15,9 @@ pub struct Basis {
     pub floor: DVec2,
     pub cells: USizeVec2,
     pub cell: DVec2,
+    pub per_cell: DVec2,
+    /// The floor's centre, in cells from the centre of the first.
+    pub middle: DVec2,
     pub modes: USizeVec2,
     along_x: Arc<dyn TransformType2And3<f32>>,
     along_z: Arc<dyn TransformType2And3<f32>>,
@@ -26,7 +29,8 @@ impl Basis {
         let cells = (wanted / 16.0).round().clamp(DVec2::ONE, DVec2::splat(16.0)).as_usizevec2() * 16;
         let mut planner = DctPlanner::new();
         let [along_x, along_z] = cells.to_array().map(|length| planner.plan_dct2(length));
-        Self { floor, cells, cell: floor / cells.as_dvec2(), modes: cells * 2 / 3, along_x, along_z }
+        let (cell, middle) = (floor / cells.as_dvec2(), (cells.as_dvec2() - 1.0) / 2.0);
+        Self { floor, cells, cell, per_cell: cell.recip(), middle, modes: cells * 2 / 3, along_x, along_z }
     }
 
     /// The wave vector of each mode, in order.
