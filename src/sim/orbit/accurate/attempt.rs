@@ -76,14 +76,14 @@ pub struct Part {
     pub from: DVec3,
     /// The largest at any node.
     pub tide: f64,
-    /// The largest of one attractor at the last node, and that attractor.
-    pub strongest: (f64, u32),
+    /// The largest of one attractor at the last node.
+    pub strongest: f64,
     pub is_due: bool,
 }
 
 impl Part {
     #[inline(always)]
-    pub fn new<S: Simd>(nodes: &Nodes, tides: f64x8<S>, strongest: (f64, u32)) -> Self {
+    pub fn new<S: Simd>(nodes: &Nodes, tides: f64x8<S>, strongest: f64) -> Self {
         Self { from: nodes.positions.get(NODES - 1), tide: tides.reduce_max(), strongest, is_due: false }
     }
 
@@ -142,12 +142,18 @@ impl Attempt<'_> {
         let excess = (curve.tail_squared() / nodes.allowed(TOLERANCE))
             .max(others_tail / nodes.allowed(OTHERS_TOLERANCE));
         self.factor = if nodes.is_settled { step_factor(excess) } else { step_factor(excess).min(0.5) };
-        let mut ranks = [nodes.first.strongest, nodes.second.strongest, nodes.rest.strongest];
-        for (upper, lower) in [(1, 2), (0, 1), (1, 2)] {
-            if ranks[lower].0 > ranks[upper].0 {
-                ranks.swap(upper, lower);
+    }
+
+    pub fn choose_leaders(&mut self, attractors: &[Attractor], last_node: DVec3) {
+        let mut ranks = [(0.0, self.leaders[0]); 2];
+        for (index, (attractor, sky)) in (0..).zip(attractors.iter().zip(&*self.sky)) {
+            let own = (attractor.gm / sky.get(NODES - 1).distance(last_node).powi(3), index);
+            if own.0 > ranks[0].0 {
+                ranks = [own, ranks[0]];
+            } else if own.0 > ranks[1].0 {
+                ranks[1] = own;
             }
         }
-        self.leaders = [ranks[0].1, ranks[1].1];
+        self.leaders = ranks.map(|(_, index)| index);
     }
 }

@@ -108,6 +108,10 @@ impl<'a> Solver<'a> {
         }
         for (attempt, nodes) in batch.iter_mut().zip(nodes) {
             self.look_around(simd, attempt, nodes);
+            if nodes.rest.strongest > nodes.second.strongest || nodes.second.strongest > nodes.first.strongest
+            {
+                attempt.choose_leaders(self.attractors, nodes.positions.get(NODES - 1));
+            }
         }
     }
 
@@ -120,7 +124,7 @@ impl<'a> Solver<'a> {
 
     #[inline(always)]
     fn attract_by_rest<S: Simd>(&mut self, simd: S, tables: &Tables, attempt: &Attempt, nodes: &mut Nodes) {
-        let (mut pulls, mut tides, mut strongest) = (Lanes::zero(simd), splat(simd, 0.0), (0.0, 0));
+        let (mut pulls, mut tides, mut strongest) = (Lanes::zero(simd), splat(simd, 0.0), splat(simd, 0.0));
         let (own_range, mut clearance) = (attempt.own_range(), splat(simd, 1.0));
         for (index, attractor) in (0..).zip(self.attractors) {
             if (index != attempt.leaders[0]) & (index != attempt.leaders[1]) {
@@ -128,11 +132,10 @@ impl<'a> Solver<'a> {
                 clearance = clearance
                     .min(distance_squared - (1.05 * own_range + attempt.range_of(attractor)).powi(2));
                 (pulls, tides) = (pulls + vector, tides + tide);
-                strongest =
-                    std::hint::select_unpredictable(last(tide) > strongest.0, (last(tide), index), strongest);
+                strongest = strongest.max(tide);
             }
         }
-        (nodes.rest_pull, nodes.rest) = (pulls.pack(), Part::new(nodes, tides, strongest));
+        (nodes.rest_pull, nodes.rest) = (pulls.pack(), Part::new(nodes, tides, last(strongest)));
         nodes.rest_tail = tables.last_term(simd, pulls).length_squared();
         nodes.leeway = if clearance.simd_gt(0.0).all_true() { 0.05 * own_range } else { 0.0 };
         self.pulls += (self.attractors.len().saturating_sub(2) * NODES) as u64;
@@ -141,10 +144,10 @@ impl<'a> Solver<'a> {
     #[inline(always)]
     fn attract_by_second<S: Simd>(&mut self, simd: S, attempt: &Attempt, nodes: &mut Nodes) {
         let ([first, second], mut others) = (attempt.leaders, nodes.rest_pull.load(simd));
-        nodes.second = Part { strongest: (0.0, second), ..Part::default() };
+        nodes.second = Part::default();
         if second != first {
             let Pull { vector, tide, .. } = self.pull(simd, attempt, second, nodes);
-            (others, nodes.second) = (others + vector, Part::new(nodes, tide, (last(tide), second)));
+            (others, nodes.second) = (others + vector, Part::new(nodes, tide, last(tide)));
             self.pulls += NODES as u64;
         }
         nodes.others_pull = others.pack();
@@ -153,7 +156,7 @@ impl<'a> Solver<'a> {
     #[inline(always)]
     fn attract_by_first<S: Simd>(&mut self, simd: S, attempt: &Attempt, nodes: &mut Nodes) {
         let Pull { vector, tide, .. } = self.pull(simd, attempt, attempt.leaders[0], nodes);
-        nodes.first = Part::new(nodes, tide, (last(tide), attempt.leaders[0]));
+        nodes.first = Part::new(nodes, tide, last(tide));
         nodes.total_pull = (vector + nodes.others_pull.load(simd)).pack();
         nodes.scale = vector.length_squared().reduce_max();
         self.pulls += NODES as u64;
@@ -165,7 +168,7 @@ impl<'a> Solver<'a> {
     fn look_around<S: Simd>(&mut self, simd: S, attempt: &mut Attempt, nodes: &Nodes) {
         let rest_are_far =
             nodes.positions.get(NODES - 1).distance_squared(nodes.rest.from) < nodes.leeway.powi(2);
-        let leaders = [nodes.first.strongest.1, nodes.second.strongest.1].map(|index| index as usize);
+        let leaders = attempt.leaders.map(|index| index as usize);
         let count =
             if rest_are_far { 1 + usize::from(leaders[0] != leaders[1]) } else { self.attractors.len() };
         let (own_range, first_near) = (attempt.own_range(), self.near.len() as u32);

@@ -64,7 +64,9 @@ pub fn step_end(from: f64, wanted: f64) -> f64 {
     }
     // Two equal steps are better than a whole one and a scrap.
     let wanted = if left < 1.6 * wanted { 0.6 * left } else { wanted };
-    ((from + wanted) / cell) as i64 as f64 * cell
+    // The inverse of a power of two, without the wait for a division.
+    let per_cell = f64::from_bits(2 * 1f64.to_bits() - cell.to_bits());
+    ((from + wanted) * per_cell) as i64 as f64 * cell
 }
 
 impl Window {
