@@ -89,6 +89,17 @@ fn either_world_can_fill_the_window_and_a_file_does_so_at_once() {
 }
 
 #[test]
+fn the_inspector_opens_clear_of_the_body() {
+    let mut driver = Driver::paused();
+    for place in [pos2(560.0, 130.0), pos2(130.0, 130.0)] {
+        driver.click_at(place);
+        driver.click_at(place);
+        assert!((driver.places("Eccentricity")[0].center().x - place.x).abs() > 200.0);
+        driver.key(Key::Escape);
+    }
+}
+
+#[test]
 fn flags_set_the_stepping_of_both_worlds() {
     let driver =
         Driver::launch(&Launch { method: Some(Method::Classic), substeps: Some(7), ..Launch::default() });

@@ -1,8 +1,9 @@
 //! What the user chooses in the import dialog.
 
-use egui::{ComboBox, Ui};
+use egui::Ui;
 
 use crate::app::kit::widgets;
+use crate::app::tank_view::material_field;
 use crate::geometry::{Axis, ModelSource, Unit};
 use crate::scene::model::{DEFAULT_WALL, ModelFile};
 use crate::sim::tank::{LiquidKind, Material, Matter, limits};
@@ -75,23 +76,8 @@ impl Form {
     /// Whichever of the three was set last holds, and the other two follow.
     fn weight(&mut self, ui: &mut Ui, volume: f64) {
         let tip = "What it is made of. Plastic is PLA, as most prints are";
-        widgets::field(ui, "Material", tip, |ui| {
-            let name = if let Matter::Material(material) = self.matter { material.name() } else { "Custom" };
-            let list = ComboBox::from_id_salt("import material").selected_text(name).height(400.0).show_ui(
-                ui,
-                |ui| {
-                    for material in Material::ALL {
-                        let entry = ui.selectable_value(
-                            &mut self.matter,
-                            Matter::Material(material),
-                            material.name(),
-                        );
-                        entry.on_hover_text(format!("{} kg/m³", material.density()));
-                    }
-                },
-            );
-            widgets::named(list.response, "Choose what it is made of", tip);
-        });
+        let chosen = material_field(ui, self.matter, "Choose what it is made of", tip);
+        self.matter = chosen.map_or(self.matter, Matter::Material);
         let mut density = self.density(volume);
         if widgets::number_field(
             ui,

@@ -243,6 +243,12 @@ impl View for OrbitView {
         }
     }
 
+    fn subject(&self, stage: &Stage) -> Option<glam::DVec3> {
+        let passed = self.card.as_ref().map(|card| card.encounter.other.id);
+        let body = || Some(stage.world.body(stage.selected.or(passed)?)?.state.position);
+        self.aimed(stage).map(|(site, _)| site.base.position).or_else(body)
+    }
+
     fn has_side_panel(&self, stage: &Stage) -> bool {
         self.sections(stage).next().is_some()
     }

@@ -9,13 +9,23 @@ use super::{Pane, Tick, View, controls};
 use crate::app::kit::theme::{self, GAP};
 use crate::app::kit::{markers, widgets};
 use crate::app::render::Picture;
+use crate::sim::BodyId;
 
 const SIDE_PANEL_WIDTH: f32 = 218.0;
+/// About what the side panel hides, with a margin.
+const SIDE_PANEL_REACH: egui::Vec2 = vec2(280.0, 380.0);
 const WIDEST_NOTICE: f32 = 440.0;
 /// The strip at the top of the picture that holds the title and the button that fills the window.
 const HEADER_HEIGHT: f32 = 34.0;
 /// The strip at the foot of the picture that holds the hint.
 const FOOTER_HEIGHT: f32 = 24.0;
+
+/// The side panel stays where it opened, until another body is selected.
+#[derive(Clone, Copy)]
+pub struct SidePanel {
+    opened_for: Option<BodyId>,
+    corner: Align2,
+}
 
 impl<V: View> Pane<V> {
     /// Reads the mouse, steps the world and lays out the pane in all of `ui`.
@@ -97,11 +107,14 @@ impl<V: View> Pane<V> {
         });
         let mut covered = vec![palette.response.rect, fill.response.rect];
         let mut free = room.with_min_x(palette.response.rect.max.x);
-        if self.selected.is_some() || self.on_stage(ctx, |view, stage| view.has_side_panel(stage)) {
+        if let Some(corner) = self.side_panel_corner(ctx, free) {
             let add = |ui: &mut Ui| self.side_panel(ui);
-            let side =
-                widgets::corner_card(ctx, id.with("side"), room, Align2::RIGHT_TOP, SIDE_PANEL_WIDTH, add);
-            free.max.x = side.min.x;
+            let side = widgets::corner_card(ctx, id.with("side"), free, corner, SIDE_PANEL_WIDTH, add);
+            free = if corner == Align2::LEFT_TOP {
+                free.with_min_x(side.max.x)
+            } else {
+                free.with_max_x(side.min.x)
+            };
             covered.push(side);
         }
         if !self.notices.is_empty() {
@@ -110,6 +123,25 @@ impl<V: View> Pane<V> {
             covered.push(widgets::corner_card(ctx, id.with("notices"), free, Align2::CENTER_TOP, width, add));
         }
         covered
+    }
+
+    /// The upper right corner, unless the panel would open over what it is about. `None` if there is no panel.
+    fn side_panel_corner(&mut self, ctx: &Context, room: Rect) -> Option<Align2> {
+        let is_open = self.selected.is_some() || self.on_stage(ctx, |view, stage| view.has_side_panel(stage));
+        let kept = self.side.filter(|side| self.selected.is_none() || side.opened_for == self.selected);
+        self.side = is_open.then(|| {
+            kept.unwrap_or_else(|| {
+                let subject = self.on_stage(ctx, |view, stage| stage.lens().project(view.subject(stage)?));
+                let usual_place = Align2::RIGHT_TOP.align_size_within_rect(SIDE_PANEL_REACH, room);
+                let corner = match (subject.is_some_and(|at| usual_place.contains(at)), self.selected) {
+                    (false, _) => Align2::RIGHT_TOP,
+                    (true, Some(_)) => Align2::LEFT_TOP,
+                    (true, None) => Align2::RIGHT_BOTTOM,
+                };
+                SidePanel { opened_for: self.selected, corner }
+            })
+        });
+        self.side.map(|side| side.corner)
     }
 
     fn side_panel(&mut self, ui: &mut Ui) {

@@ -66,6 +66,7 @@ pub struct Pane<V: View> {
     home: Option<Pose>,
     rect: Rect,
     covered: Vec<Rect>,
+    side: Option<layout::SidePanel>,
     tick: Tick,
 }
 
@@ -86,6 +87,7 @@ impl<V: View> Pane<V> {
             home: None,
             rect: Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::splat(640.0)),
             covered: Vec::new(),
+            side: None,
             tick: Tick::default(),
         }
     }

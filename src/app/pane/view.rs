@@ -97,6 +97,9 @@ pub trait View: Default + 'static {
     /// The selected body's panel, below its name.
     fn inspector(&mut self, ui: &mut Ui, body: BodyId, stage: &mut Stage<Self>);
 
+    /// Where in the world the side panel's subject is. The panel opens clear of it.
+    fn subject(&self, stage: &Stage<Self>) -> Option<glam::DVec3>;
+
     /// Whether [`View::side_panel`] has something to show.
     fn has_side_panel(&self, stage: &Stage<Self>) -> bool;
 

@@ -36,21 +36,30 @@ pub fn show(ui: &mut Ui, body: &Body, stage: &mut Stage) {
     }
 }
 
-fn edits(ui: &mut Ui, body: &Body, stage: &mut Stage) {
-    let (id, Some(main)) = (body.id(), body.parts().first()) else { return };
-    let tip = "What it is made of. Ballast stays as it is";
+/// The list of materials, which goes by `name`, and the one that is chosen from it.
+pub fn material_field(ui: &mut Ui, matter: Matter, name: &str, tip: &str) -> Option<Material> {
+    let shown = if let Matter::Material(material) = matter { material.name() } else { "Custom" };
+    let mut chosen = None;
     widgets::field(ui, "Material", tip, |ui| {
-        let name = if let Matter::Material(material) = main.matter { material.name() } else { "Custom" };
-        let list = ComboBox::from_id_salt("material").selected_text(name).height(400.0).show_ui(ui, |ui| {
+        let list = ComboBox::from_id_salt(name).selected_text(shown).height(400.0).show_ui(ui, |ui| {
             for material in Material::ALL {
-                let entry = ui.selectable_label(main.matter == Matter::Material(material), material.name());
+                let entry = ui.selectable_label(matter == Matter::Material(material), material.name());
                 if entry.on_hover_text(units::density(material.density())).clicked() {
-                    stage.send(Command::SetMaterial { body: id, material }, Undo::Step("Material"));
+                    chosen = Some(material);
                 }
             }
         });
-        widgets::named(list.response, "Choose material", tip);
+        widgets::named(list.response, name, tip);
     });
+    chosen
+}
+
+fn edits(ui: &mut Ui, body: &Body, stage: &mut Stage) {
+    let (id, Some(main)) = (body.id(), body.parts().first()) else { return };
+    let tip = "What it is made of. Ballast stays as it is";
+    if let Some(material) = material_field(ui, main.matter, "Choose material", tip) {
+        stage.send(Command::SetMaterial { body: id, material }, Undo::Step("Material"));
+    }
     let mut density = main.density();
     if widgets::number_field(
         ui,

@@ -13,6 +13,7 @@ mod settings;
 mod units;
 
 use egui::{Painter, Ui};
+pub use inspector::material_field;
 use serde::{Deserialize, Serialize};
 
 use super::camera::{Pose, Up};
@@ -150,6 +151,10 @@ impl View for TankView {
         }
     }
 
+    fn subject(&self, stage: &Stage) -> Option<glam::DVec3> {
+        Some(stage.world.body((*stage.selected)?)?.pose().position)
+    }
+
     fn has_side_panel(&self, _stage: &Stage) -> bool {
         self.settings.is_some()
     }
@@ -175,7 +180,10 @@ impl View for TankView {
         let tip = "How far, on average, ghosts stepped by the classic loop have drifted from the real bodies. \
                    Change the substeps or press G to see them.";
         let drift = stage.world.ghost_error().map(units::length);
-        Readout { text: drift.map_or("no ghosts".into(), |drift| format!("drift {drift}")), tip: tip.into() }
+        Readout {
+            text: drift.map_or("drift: press G".into(), |drift| format!("drift {drift}")),
+            tip: tip.into(),
+        }
     }
 
     fn quantities(_world: &TankWorld) -> Vec<Quantity> {
