@@ -191,3 +191,10 @@ fn the_duck_and_the_buoy_right_themselves_and_the_vessels_float_dry() {
         assert!(tilt(body) < 6.0 && body.flooded() == 0.0 && body.pose().position.y > 0.85, "{kind:?}");
     }
 }
+
+#[test]
+fn ballast_under_a_sunken_body_lifts_it_off_the_floor() {
+    let mut world = pool([block("Tile", [0.2, 0.02, 0.2], 1500.0, [0.0, 0.01, 0.0])]);
+    world.order(Command::AddBallast { body: world.id("Tile"), at: DVec3::NEG_Y * 0.05, mass: 5.0 });
+    assert_near(world.the("Tile").extreme(DVec3::Y), 0.0, 1e-9);
+}

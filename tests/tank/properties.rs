@@ -151,3 +151,14 @@ fn gold_can_stand_on_foam_and_a_stack_stands_still() {
     assert!(world.top_speed("Layer 3", 1.0) < 0.01);
     assert!(world.the("Layer 3").pose().position.distance(DVec3::new(3.0, 0.35, 0.0)) < 0.02);
 }
+
+#[test]
+fn every_shape_comes_to_rest_on_the_floor() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for primitive in [(); 3].map(|()| primitives(&mut random, 0.03, 0.3)).concat() {
+        let mut new = NewBody::new("Body", solid(primitive, 9000.0), DVec3::Y * 0.3);
+        new.pose.rotation = DQuat::from_scaled_axis(vector(&mut random, 3.0));
+        let mut world = pool([new]).with_substeps(1).after(15.0);
+        assert!(world.top_speed("Body", 1.0) < 0.003, "{primitive:?}: {}", world.the("Body").velocity());
+    }
+}

@@ -84,6 +84,15 @@ fn a_saved_scene_with_every_key_opens_and_keeps_its_edits() {
 }
 
 #[test]
+fn a_body_faster_than_any_throw_is_saved_and_opened() {
+    let text = format!("{TANK}{BODY}shape = {{ sphere = 0.1 }}\ndensity = 9000\nvelocity = [0, 50000, 0]");
+    let mut scene = Scene::<TankWorld>::from_text(&text, "scene.toml").unwrap();
+    scene.world.play(0.1);
+    assert!(scene.world.the("Thing").velocity().y > 1000.0);
+    assert_reopens_the_same(&scene, "scene.toml");
+}
+
+#[test]
 fn rotation_is_about_x_then_y_then_z() {
     let text = format!("{TANK}{BODY}shape = {{ sphere = 0.1 }}\nmaterial = \"Wood\"\nrotation = [90, 90, 0]");
     let world: TankWorld = Scene::from_text(&text, "scene.toml").unwrap().world;

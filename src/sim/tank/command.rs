@@ -114,6 +114,9 @@ impl TankWorld {
 
     fn spawn(&mut self, new: NewBody) -> Result<(), Refusal> {
         limits::check_count("bodies", self.bodies.len() + 1, MAX_BODIES)?;
+        limits::THROW_POSITION.check_each("position", new.pose.position)?;
+        limits::THROW_VELOCITY.check_each("velocity", new.velocity)?;
+        limits::THROW_SPIN.check_each("spin", new.spin)?;
         let has_floods = new.floods.is_some();
         let mut body = Body::new(self.next_id, new, &self.bodies)?;
         let free = self.free_volumes();
@@ -202,6 +205,8 @@ impl TankWorld {
         let mut design = body.design().clone();
         edit(&mut design);
         body.rebuild(design)?;
+        // Ballast on an underside needs room above the ground.
+        body.pose.position.y -= body.extreme(DVec3::Y).min(0.0);
         self.replace(body)
     }
 

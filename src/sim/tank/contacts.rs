@@ -5,10 +5,10 @@
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    BroadPhaseBvh, CCDSolver, ColliderBuilder, ColliderHandle, ColliderSet, ImpulseJointSet,
-    IntegrationParameters, IslandManager, MassProperties, MultibodyJointSet, NarrowPhase, PhysicsPipeline,
-    RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodySet, RigidBodyVelocity, SoftBodySet,
-    SpringCoefficients,
+    BroadPhaseBvh, CCDSolver, CoefficientCombineRule, ColliderBuilder, ColliderHandle, ColliderSet,
+    ImpulseJointSet, IntegrationParameters, IslandManager, MassProperties, MultibodyJointSet, NarrowPhase,
+    PhysicsPipeline, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodySet, RigidBodyVelocity,
+    SoftBodySet, SpringCoefficients,
 };
 
 use super::collider::{self, narrowed};
@@ -19,11 +19,13 @@ use super::{Body, Setting};
 
 const FRICTION: f32 = 0.5;
 const RESTITUTION: f32 = 0.15;
+/// A body slower than a fall of this many seconds leaves it does not bounce, or it would never lie still.
+const BOUNCE_FALL: f64 = 0.06;
 /// Rapier's mass is left alone while it is within this share of the right one.
 const MASS_TOLERANCE: f64 = 0.03;
 /// Solver sweeps times bodies in one substep, between the fewest and the most sweeps.
 const SWEEP_BUDGET: (usize, usize, usize) = (1000, 1, 12);
-/// With more bodies than this, a contact is kept as it is while its bodies barely move.
+/// With more bodies than this, contacts are thinned, and kept as they are while their bodies barely move.
 const CROWD: usize = 250;
 /// The solver can't hold up a body on one far lighter. A body that is squeezed by one this many times
 /// its mass is lent the inertia, though not the weight, that brings it within this ratio.
@@ -36,6 +38,7 @@ const SOFTNESS: (f64, f32) = (3.0, 8.0);
 pub struct Proxy {
     handle: RigidBodyHandle,
     centre_before: Vec3,
+    bounces: bool,
     /// See [`MOST_MASS_RATIO`].
     pub lent_mass: f64,
     mass: SimpleMass,
@@ -85,10 +88,10 @@ impl Contacts {
         for (pose, shape) in collider::surroundings(setting) {
             // Wet glass is slippery; the ground is not.
             let friction = if shape.as_halfspace().is_some() { FRICTION } else { 0.0 };
-            let fixture =
-                ColliderBuilder::new(shape).position(pose).friction(friction).restitution(RESTITUTION);
-            let rule = rapier3d::prelude::CoefficientCombineRule::Min;
-            self.surroundings.push(self.colliders.insert(fixture.friction_combine_rule(rule)));
+            let fixture = ColliderBuilder::new(shape).position(pose).friction(friction);
+
+            self.surroundings
+                .push(self.colliders.insert(fixture.friction_combine_rule(CoefficientCombineRule::Min)));
         }
     }
 
@@ -100,7 +103,8 @@ impl Contacts {
             .gyroscopic_forces_enabled(false);
         let handle = self.bodies.insert(rigid);
         let shape = ColliderBuilder::new(body.build.collider.clone());
-        let shape = shape.density(0.0).friction(FRICTION).restitution(RESTITUTION);
+        let shape =
+            shape.density(0.0).friction(FRICTION).restitution_combine_rule(CoefficientCombineRule::Max);
         self.colliders.insert_with_parent(shape, handle, &mut self.bodies);
         body.proxy = Proxy { handle, ..Proxy::default() };
     }
@@ -114,7 +118,12 @@ impl Contacts {
         let parameters = parameters(bodies, gravity, time);
         self.heaviest = plans.iter().map(|plan| plan.mass.mass).fold(0.0, f64::max);
         for (body, plan) in bodies.iter_mut().zip(plans) {
-            propose(&mut self.bodies[body.proxy.handle], body, plan, &parameters);
+            let rigid = &mut self.bodies[body.proxy.handle];
+            propose(rigid, body, plan, &parameters);
+            let bounces = body.motion.linear.length() > BOUNCE_FALL * gravity;
+            if std::mem::replace(&mut body.proxy.bounces, bounces) != bounces {
+                self.colliders[rigid.colliders()[0]].set_restitution(if bounces { RESTITUTION } else { 0.0 });
+            }
         }
         self.pipeline.0.step(
             Vec3::ZERO,
@@ -240,6 +249,8 @@ fn parameters(bodies: &[Body], gravity: f64, time: f64) -> IntegrationParameters
         // A recycled contact keeps its lever arms while its bodies turn, which would misjudge a boat's heel.
         contact_recycling: bodies.len() > CROWD,
         normalized_contact_recycle_distance: 0.03,
+        // Thinning a hull's contacts to four often drops those that it stands on.
+        contact_clustering: bodies.len() > CROWD,
         // Fast bodies look ahead instead.
         max_ccd_substeps: 0,
         normalized_max_corrective_velocity: length_unit.sqrt().recip() as f32,

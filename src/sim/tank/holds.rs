@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bath::{Bath, Placement, Surface, Wet};
 use super::levels::crowding;
-use super::limits::{self, Limit, MAX_LAYERS};
+use super::limits::{self, MAX_LAYERS};
 use super::media::Fluid;
 use super::pose::Twist;
 use super::{Body, Design, Pose, Setting};
@@ -73,9 +73,8 @@ impl Hold {
         }
         for (hold, flood) in holds.iter_mut().zip(floods) {
             limits::check_count("flood volumes", flood.volumes.len(), MAX_LAYERS)?;
-            let room = Limit { range: 0.0..=hold.hollow(design).volume() * 1.001, unit: " m³" };
-            flood.volumes.iter().try_for_each(|&volume| room.check("a flood volume", volume))?;
-            room.check("the flood's volume", flood.volumes.iter().sum())?;
+            // More than fits runs over the rim.
+            flood.volumes.iter().try_for_each(|&volume| limits::VOLUME.check("a flood volume", volume))?;
             hold.awash = flood.awash;
             if !flood.awash {
                 hold.volumes[..flood.volumes.len()].copy_from_slice(&flood.volumes);

@@ -77,16 +77,29 @@ fn spanning(count: usize, corner: impl Fn(usize) -> Vec3, normal: Vec3, contact:
 }
 
 impl PolygonalFeatureMap for Hull {
+    /// Rapier asks this for the ground, and uses the corners alone. They are the deepest one and the three
+    /// that would touch first if the hull rolled on, so rocking from face to face is foreseen.
     fn local_support_feature(&self, direction: Vec3, feature: &mut PolygonalFeature) {
-        let deepest = self.local_support_point(direction);
-        self.local_support_feature_toward(direction, deepest, feature);
-        // Rapier asks this for the ground, and takes the corners alone. Where the hull is gently curved its
-        // faces are merged ones, which may not have the deepest point for a corner.
-        if !feature.vertices[..feature.num_vertices].contains(&deepest) {
-            let (a, b) = direction.normalize_or(Vec3::Y).any_orthonormal_pair();
-            let leanings = [Vec3::ZERO, a, b * 0.87 - a / 2.0, b * -0.87 - a / 2.0];
-            feature.vertices = leanings.map(|leaning| self.local_support_point(direction + leaning * 0.05));
-            (feature.vids, feature.num_vertices) = ([0, 1, 2, 3].map(PackedFeatureId::vertex), 4);
+        let (points, deepest) = (self.polyhedron.points(), self.local_support_point(direction));
+        // Of corners that are as good as level with each other, the margin prefers the furthest.
+        let margin = 2e-3 * self.bounds.half_extents().length();
+        let first_to_touch = |distance: &dyn Fn(Vec3) -> f32| {
+            let flatness =
+                |point: Vec3| distance(point - deepest) / ((deepest - point).dot(direction) + margin);
+            let scored = points.iter().map(|&point| flatness(point)).enumerate();
+            scored.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
+        };
+        let second = first_to_touch(&Vec3::length);
+        let across = (points[second] - deepest).cross(direction);
+        let [left, right] = [across, -across].map(|side| first_to_touch(&|offset| offset.dot(side)));
+        let first = points.iter().position(|&point| point == deepest).unwrap_or(0);
+        let mut corners = vec![first, second, left, right];
+        corners.sort_unstable();
+        corners.dedup();
+        feature.num_vertices = corners.len();
+        for (slot, index) in corners.into_iter().enumerate() {
+            (feature.vertices[slot], feature.vids[slot]) =
+                (points[index], PackedFeatureId::vertex(index as u32));
         }
     }
 

@@ -20,10 +20,17 @@ pub struct Limit {
 }
 
 pub const TANK_SIZE: Limit = Limit { range: 0.01..=10_000.0, unit: " m" };
-pub const POSITION: Limit = Limit { range: -1e7..=1e7, unit: " m" };
 pub const PART_OFFSET: Limit = Limit { range: -2000.0..=2000.0, unit: " m" };
-pub const VELOCITY: Limit = Limit { range: -1000.0..=1000.0, unit: " m/s" };
-pub const SPIN: Limit = Limit { range: -1e4..=1e4, unit: " rad/s" };
+/// Past this distance, speed or spin the numbers have run away. Short of it, any state can be saved and opened.
+pub const RUNAWAY: f64 = 1e9;
+pub const POSITION: Limit = Limit { range: -RUNAWAY..=RUNAWAY, unit: " m" };
+pub const VELOCITY: Limit = Limit { range: -RUNAWAY..=RUNAWAY, unit: " m/s" };
+pub const SPIN: Limit = Limit { range: -RUNAWAY..=RUNAWAY, unit: " rad/s" };
+/// What a running tank takes of a spawned body.
+pub const THROW_POSITION: Limit = Limit { range: -1e6..=1e6, unit: " m" };
+pub const THROW_VELOCITY: Limit = Limit { range: -1000.0..=1000.0, unit: " m/s" };
+pub const THROW_SPIN: Limit = Limit { range: -1e4..=1e4, unit: " rad/s" };
+pub const VOLUME: Limit = Limit { range: 0.0..=1e15, unit: " m³" };
 pub const DENSITY: Limit = Limit { range: 0.01..=1e6, unit: " kg/m³" };
 pub const MASS: Limit = Limit { range: 1e-12..=1e15, unit: " kg" };
 pub const LIQUID_DENSITY: Limit = Limit { range: 20.0..=1e5, unit: " kg/m³" };

@@ -1,6 +1,6 @@
 //! Finding room for a body, and noticing that one has left.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use rapier3d::parry::query::intersection_test;
 
 use super::collider::{self, narrowed};
@@ -8,11 +8,13 @@ use super::{Body, Design, Event, Liquid, NewBody, Setting, Start, TankWorld};
 use crate::sim::{BodyId, Refusal};
 
 const SIDES: [DVec3; 4] = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z];
+/// In degrees.
+const STARTING_HEEL: f64 = 3.0;
 /// A body this many times the tank's longest side away from it has left.
 const STRAY_DISTANCE: f64 = 4.0;
 
 impl TankWorld {
-    /// A tank that suits a body's size, with the body upright just above the liquid.
+    /// A tank that suits a body's size, with the body about to float in it.
     pub fn suited_to(name: &str, design: Design, liquid: Liquid) -> Result<Self, Refusal> {
         let size = design.size();
         let longest = size.max_element().max(0.005);
@@ -26,6 +28,8 @@ impl TankWorld {
         // It starts nearly as deep as it will float, since a ship doesn't survive being dropped.
         let mut new = NewBody::new(name, design, DVec3::ZERO);
         new.pose.position.y = depth - floating_offset(&new.design, liquid.density);
+        // A slight heel lets a model that can only just balance upright roll over, as it would in a bath.
+        new.pose.rotation = DQuat::from_rotation_x(STARTING_HEEL.to_radians());
         Self::start(Start::new(setting, vec![new])).map_err(|error| error.refusal)
     }
 

@@ -7,6 +7,7 @@ use super::accurate::LONGEST_STEP;
 use super::bath::Surroundings;
 use super::holds::Cabins;
 use super::levels::{Levels, Tally};
+use super::limits::RUNAWAY;
 use super::motion::Plan;
 use super::pose::Twist;
 use super::threads::{self, BODIES_A_TASK};
@@ -21,8 +22,6 @@ const WORK_OF_A_SUBSTEP: usize = 12;
 const GHOST_BUDGET: f64 = 150_000.0;
 /// Nothing moves in a substep shorter than this, which single precision could not follow.
 const SHORTEST_STEP: f64 = 1e-9;
-/// Past this speed, spin or distance the numbers have run away.
-const RUNAWAY: f64 = 1e9;
 /// The time in which a stirred current slows by a factor of e.
 const CURRENT_LIFE: f64 = 0.8;
 /// An entry below this Froude number makes no splash.

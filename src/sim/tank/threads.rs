@@ -25,7 +25,16 @@ pub fn run<T: Send>(bodies: usize, work: impl FnOnce() -> T + Send) -> T {
     let Some(pool) = idle.or_else(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()) else {
         return work();
     };
-    let result = pool.install(work);
+    let mut result = None;
+    // Unlike `install`, this wait takes on no other jobs of the caller's pool, which could nest without end.
+    pool.in_place_scope(|scope| {
+        let (finished, wait) = std::sync::mpsc::channel::<()>();
+        scope.spawn(|_| {
+            result = Some(work());
+            drop(finished);
+        });
+        _ = wait.recv();
+    });
     IDLE_POOL.set(Some(pool));
-    result
+    result.expect("a scope ends only after its work has")
 }

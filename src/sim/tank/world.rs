@@ -100,7 +100,7 @@ impl TankWorld {
         limits::TIME.check("time", time)?;
         let most_slosh = setting.depth() / 2.0;
         Limit::metres(-most_slosh..=most_slosh).check("slosh", slosh)?;
-        Limit { range: 0.0..=1e15, unit: " m³" }.check("spilled", spilled)?;
+        limits::VOLUME.check("spilled", spilled)?;
         limits::check_count("bodies", bodies.len(), MAX_BODIES)?;
         let mut world = Self {
             levels: Levels::undisturbed(&setting),
@@ -136,7 +136,7 @@ impl TankWorld {
             if !names.insert(body.name.clone()) {
                 return Err(at_fault(Refusal("two bodies have this name; give each its own".into())));
             }
-            if body.centre_of_mass().y < 0.0 {
+            if body.extreme(DVec3::NEG_Y) > 0.0 {
                 return Err(at_fault(Refusal(
                     "its position lies under the ground at y = 0; raise it".into(),
                 )));
