@@ -1,6 +1,7 @@
 //! The top level of a scene file: its format number, its title, and one world.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -112,18 +113,26 @@ impl<W: SceneWorld> Scene<W> {
 
     /// The scene as it would stand in a file at `path`.
     pub fn to_text(&self, path: impl AsRef<Path>) -> Result<String, SceneError> {
-        let path = path.as_ref();
-        let About { title, hint, view } = self.about.clone();
-        let header =
-            Header { format: FORMAT, title, hint, view: (view != Viewpoint::default()).then_some(view) };
-        let world = BTreeMap::from([(W::KIND.key(), self.world.describe(path.parent().unwrap_or(path)))]);
-        let unwritable = |error| SceneError::new(path, format_args!("cannot be written as a scene: {error}"));
-        let header = toml::to_string(&header).map_err(unwritable)?;
-        Ok(header + "\n" + &toml::to_string(&world).map_err(unwritable)?)
+        let text: Result<String, _> = self.pieces(path.as_ref()).collect();
+        text.map_err(|error| SceneError::new(path.as_ref(), error))
     }
 
     /// Saves the scene. If that fails, a file that was already there is unchanged.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SceneError> {
-        files::write_atomically(path.as_ref(), self.to_text(&path)?.as_bytes())
+        files::fill_atomically(path.as_ref(), |file| {
+            self.pieces(path.as_ref())
+                .try_for_each(|piece| file.write_all(piece.map_err(io::Error::other)?.as_bytes()))
+        })
+    }
+
+    fn pieces(&self, path: &Path) -> impl Iterator<Item = Result<String, toml::ser::Error>> {
+        let About { title, hint, view } = self.about.clone();
+        let header =
+            Header { format: FORMAT, title, hint, view: (view != Viewpoint::default()).then_some(view) };
+        let sections = self.world.describe(path.parent().unwrap_or(path));
+        let tables = sections.map(|section| {
+            Ok(format!("\n{}", toml::to_string(&BTreeMap::from([(W::KIND.key(), section)]))?))
+        });
+        std::iter::once(toml::to_string(&header)).chain(tables)
     }
 }

@@ -54,13 +54,20 @@ pub fn read_text(path: &Path) -> Result<String, SceneError> {
 
 /// Replaces a file in one step: after a failure or a kill, the old contents are still there.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<(), SceneError> {
-    replace(path, contents).map_err(|error| unwritable(path, &error))
+    fill_atomically(path, |file| file.write_all(contents))
 }
 
-/// Like [`write_atomically`], and makes the folder if need be.
-pub fn write_with_folder(path: &Path, contents: &[u8]) -> Result<(), SceneError> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| unwritable(path, &error))?;
-    write_atomically(path, contents)
+/// Like [`write_atomically`], for contents that are written bit by bit.
+pub fn fill_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<(), SceneError> {
+    replace(path, fill).map_err(|error| unwritable(path, &error))
+}
+
+/// Makes the folder that a file is to be written in, if need be.
+pub fn make_folder_for(path: &Path) -> Result<(), SceneError> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| unwritable(path, &error))
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> SceneError {
@@ -69,10 +76,14 @@ fn unwritable(path: &Path, error: &io::Error) -> SceneError {
     } else {
         "choose a place that you may write to"
     };
-    SceneError::new(path, format_args!("cannot be saved ({}); {remedy}", error.kind()))
+    let cause = error
+        .get_ref()
+        .filter(|_| error.kind() == ErrorKind::Other)
+        .map_or(error.kind().to_string(), ToString::to_string);
+    SceneError::new(path, format_args!("cannot be saved ({cause}); {remedy}"))
 }
 
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     // Write through a symbolic link, not over it.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let permissions = fs::metadata(&path).ok().map(|old| old.permissions());
@@ -86,7 +97,7 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions)?;
     }
-    draft.write_all(contents)?;
+    fill(draft.as_file_mut())?;
     draft.as_file().sync_all()?;
     draft.persist(&path).map(drop).map_err(|failed| failed.error)
 }

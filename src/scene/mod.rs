@@ -84,5 +84,8 @@ pub trait SceneWorld: World {
     fn build(section: Self::Section, source: &Source) -> Result<Self, SceneError>;
 
     /// A section that builds this world again, for a file in `folder`.
-    fn describe(&self, folder: &Path) -> Self::Section;
+    ///
+    /// It may come in pieces, of which all but the first hold only further bodies, so that saving a large
+    /// world takes little memory.
+    fn describe(&self, folder: &Path) -> impl Iterator<Item = Self::Section>;
 }

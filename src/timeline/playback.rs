@@ -115,7 +115,7 @@ impl<W: World> Timeline<W> {
                 self.restore(segment.keyframe.clone());
             }
             self.repeat_edits();
-        } else if self.recording.stepped(took) {
+        } else if self.recording.stepped(&self.scene.world, took) {
             self.recording.keep(self.frame, self.snapshot());
         }
         watch(Stepped { frame: self.frame, world: self.world(), events: &events });

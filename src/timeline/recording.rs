@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::{Edit, Snapshot};
 use crate::sim::World;
 
-/// The most memory that one world's keyframes take; the oldest go first. One is always kept.
+/// The most memory that one world's keyframes take; the oldest go first. One is always kept, and a world
+/// that is larger than this by itself gets no others: rewinding it replays from there.
 pub const REWIND_BUDGET_BYTES: usize = 192 << 20;
 
 /// A keyframe is made once replaying from the last would take this long...
@@ -80,10 +81,11 @@ impl<W: World> Recording<W> {
     /// Notes a newly stepped frame, and says whether a keyframe is due.
     ///
     /// Where keyframes fall depends on timing, but no result depends on them.
-    pub fn stepped(&mut self, took: Duration) -> bool {
+    pub fn stepped(&mut self, world: &W, took: Duration) -> bool {
         self.latest.replay_time += took;
         let megabytes = self.latest.bytes as f64 / 1e6;
         self.latest.replay_time >= REPLAY_TIME.max(REPLAY_TIME_PER_MEGABYTE.mul_f64(megabytes))
+            && world.snapshot_bytes() <= REWIND_BUDGET_BYTES
     }
 
     pub fn keep(&mut self, frame: u64, keyframe: Snapshot<W>) {

@@ -228,7 +228,10 @@ fn a_preview_has_the_encounter_where_the_planet_will_be() {
     let (mut world, progress) = (case("swing-by-gain"), Progress::default());
     let forecast = Forecast::new(&world, 600.0 * DAY, &progress).unwrap();
     let prediction = forecast.predict(&Subject::Body(id(&world, "Probe")), &progress).unwrap();
-    let approach = prediction.closest_approach(id(&world, "Jupiter")).unwrap();
+    let approach = prediction
+        .approaches(id(&world, "Jupiter"))
+        .min_by(|a, b| a.distance().total_cmp(&b.distance()))
+        .unwrap();
     assert_close(approach.distance(), 5e8, 1000.0);
     assert_close(prediction.encounters[0].closest.time, approach.time, 1.0);
     fly(&mut world, approach.time, DAY);

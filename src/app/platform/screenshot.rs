@@ -17,6 +17,7 @@ pub fn capture() -> impl FnOnce(&Path) -> Result<(), SceneError> + Send + 'stati
         let picture = DynamicImage::from(pixels).flipv().into_rgb8();
         let mut png = Cursor::new(Vec::new());
         picture.write_to(&mut png, ImageFormat::Png).map_err(|error| SceneError::new(path, error))?;
-        files::write_with_folder(path, png.get_ref())
+        files::make_folder_for(path)?;
+        files::write_atomically(path, png.get_ref())
     }
 }

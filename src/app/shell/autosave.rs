@@ -1,5 +1,7 @@
 //! Keeps both worlds on disk, and brings back those of the last start.
 
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use egui::Context;
@@ -80,10 +82,13 @@ impl Slot {
         self.writing = Some(Job::start(move |_| {
             let mut write = || {
                 if earlier_work == EarlierWork::InLast && last.exists() {
-                    files::write_atomically(&previous, &files::read_bytes(&last)?)?;
+                    files::fill_atomically(&previous, |copy| {
+                        io::copy(&mut File::open(&last)?, copy).map(drop)
+                    })?;
                     earlier_work = EarlierWork::InPrevious;
                 }
-                files::write_with_folder(&last, scene.to_text(&last)?.as_bytes())
+                files::make_folder_for(&last)?;
+                scene.save(&last)
             };
             let outcome = write();
             Written { earlier_work, outcome }

@@ -104,7 +104,8 @@ impl SettingsFile {
         // Also after a failure, or it would be tried and reported in every frame.
         self.stored = settings.clone();
         let text = toml::to_string(settings).map_err(|error| SceneError::new(&self.path, error))?;
-        files::write_with_folder(&self.path, text.as_bytes())
+        files::make_folder_for(&self.path)?;
+        files::write_atomically(&self.path, text.as_bytes())
     }
 }
 

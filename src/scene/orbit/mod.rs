@@ -72,9 +72,10 @@ impl SceneWorld for OrbitWorld {
         Ok(world)
     }
 
-    fn describe(&self, _folder: &Path) -> Section {
+    fn describe(&self, _folder: &Path) -> impl Iterator<Item = Section> {
+        const BODIES_A_PIECE: usize = 1000;
         let stepping = self.stepping();
-        Section {
+        let settings = Section {
             gravity_constant: Some(self.gravity_constant()).filter(|&own| own != GRAVITY_CONSTANT),
             method: Some(stepping.method()),
             substeps: Some(stepping.substeps()),
@@ -82,9 +83,14 @@ impl SceneWorld for OrbitWorld {
             epoch: self.epoch().map(|epoch| epoch::format(epoch).into()),
             time: self.time(),
             ghosts: self.ghost_substeps().to_vec(),
-            body: self.bodies().map(|body| BodyEntry::of(body, self.time())).collect(),
             ..Section::default()
-        }
+        };
+        let mut entries = self.bodies().map(|body| BodyEntry::of(body, self.time()));
+        let pieces = std::iter::repeat_with(move || Section {
+            body: entries.by_ref().take(BODIES_A_PIECE).collect(),
+            ..Section::default()
+        });
+        std::iter::once(settings).chain(pieces.take_while(|piece| !piece.body.is_empty()))
     }
 }
 

@@ -116,9 +116,9 @@ impl SceneWorld for TankWorld {
     }
 
     /// Waves are not kept: a saved tank opens calm.
-    fn describe(&self, folder: &Path) -> Section {
+    fn describe(&self, folder: &Path) -> impl Iterator<Item = Section> {
         let (setting, stepping) = (self.setting(), self.stepping());
-        Section {
+        std::iter::once(Section {
             method: Some(stepping.method()),
             substeps: Some(stepping.substeps()),
             frame_time: Some(stepping.frame_time()),
@@ -132,7 +132,7 @@ impl SceneWorld for TankWorld {
             paddle: setting.paddle,
             liquids: setting.liquids.iter().map(LiquidEntry::describe).collect(),
             body: self.bodies().iter().map(|body| BodyEntry::describe(body.describe(), folder)).collect(),
-        }
+        })
     }
 }
 

@@ -92,11 +92,6 @@ pub struct Prediction {
 }
 
 impl Prediction {
-    /// The nearest of the passes by a massive body, however wide; `None` if it only ever nears or leaves it.
-    pub fn closest_approach(&self, other: BodyId) -> Option<Approach> {
-        self.approaches(other).min_by(|a, b| a.distance().total_cmp(&b.distance()))
-    }
-
     /// Every moment at which the distance to a massive body stops falling.
     pub fn approaches(&self, other: BodyId) -> impl Iterator<Item = Approach> {
         let others = self.paths.get(other).filter(|_| other != self.id);
