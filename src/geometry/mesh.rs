@@ -147,7 +147,7 @@ impl Moments {
     }
 
     /// The same integrals after every point is multiplied by `turn` and then moved by `shift`.
-    #[inline]
+    #[inline(always)]
     pub fn moved(&self, turn: &DMat3, shift: DVec3) -> Self {
         let turned = *turn * self.first;
         let first = turned + shift * self.volume;

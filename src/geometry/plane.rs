@@ -84,7 +84,7 @@ impl Cut {
     }
 
     /// The same cut after its solid is turned by `rotation` and then moved by `shift`.
-    #[inline]
+    #[inline(always)]
     pub fn moved(&self, rotation: &DMat3, shift: DVec3) -> Self {
         let volume_moment = *rotation * self.volume_moment + shift * self.volume;
         if self.area == 0.0 {

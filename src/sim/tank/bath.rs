@@ -28,13 +28,12 @@ pub struct Bath {
     pub flow: DVec3,
     /// How much stiffer the surface is because the level answers to what bodies displace.
     pub crowding: f64,
-    pub footprint: Option<Footprint>,
 }
 
 impl Default for Bath {
     fn default() -> Self {
         let unused = Surface { plane: Plane::level(0.0), jump: Fluid::default(), layer: 0 };
-        Self { surfaces: [unused; MAX_LAYERS], count: 0, flow: DVec3::ZERO, crowding: 1.0, footprint: None }
+        Self { surfaces: [unused; MAX_LAYERS], count: 0, flow: DVec3::ZERO, crowding: 1.0 }
     }
 }
 
@@ -84,6 +83,8 @@ impl std::ops::AddAssign for Wet {
 #[derive(Clone, Debug, Default)]
 pub struct Immersion {
     pub bath: Bath,
+    /// Its hold on the waves, until they next advance.
+    pub footprint: Option<Footprint>,
     /// The smallest hollow that the part is in, as an index into this substep's [`Cabins`].
     pub cabin: Option<usize>,
     /// Below each surface.
@@ -154,20 +155,29 @@ impl<'a> Surroundings<'a> {
         Self { setting, level: levels.level(), flat, waves, cabins, current: None }
     }
 
-    /// The tank's layers around a shape that may move by `travel`.
+    /// `None` if a shape that may move by `travel` stays clear of the waves.
     #[inline]
-    fn tank_bath(&self, place: &Placement, shape: &Shape, travel: f64) -> Bath {
-        let (mut bath, size) = (self.flat, shape.size());
-        let clearance = place.centre.y - self.level - size.length() - travel;
+    fn footprint(&self, place: &Placement, shape: &Shape, travel: f64) -> Option<Footprint> {
+        let clearance = place.centre.y - self.level - shape.size().length() - travel;
         let spot = glam::DVec2::new(place.centre.x, place.centre.z);
-        if bath.count == 0 || clearance > 0.0 && clearance > self.waves.height_at(spot).abs() {
+        if self.flat.count == 0 || clearance > 0.0 && clearance > self.waves.height_at(spot).abs() {
+            return None;
+        }
+        Footprint::new(self.waves, self.level, place.centre, &place.turn, shape)
+    }
+
+    /// The tank's layers around a shape.
+    #[inline]
+    fn tank_bath(&self, place: &Placement, shape: &Shape, footprint: Option<&Footprint>) -> Bath {
+        let mut bath = self.flat;
+        if bath.count == 0 {
             return bath;
         }
-        bath.footprint = Footprint::new(self.waves, self.level, place.centre, &place.turn, shape);
-        if let Some(footprint) = bath.footprint {
-            bath.surfaces[bath.count - 1].plane = footprint.surface(self.waves, self.level);
+        if let Some(footprint) = footprint {
+            bath.surfaces[bath.count - 1].plane = footprint.surface(self.level);
         }
-        if let Some(current) = self.current.filter(|_| place.centre.y - size.length() / 2.0 < self.level) {
+        let reaches_down = |_: &Current| place.centre.y - shape.size().length() / 2.0 < self.level;
+        if let Some(current) = self.current.filter(reaches_down) {
             bath.flow = current.velocity
                 * (-place.centre.distance_squared(current.at) / current.radius.powi(2)).exp();
         }
@@ -182,14 +192,18 @@ impl Body {
         for (index, part) in self.build.design.parts.iter().enumerate() {
             let place = self.placement(index, self.pose);
             let cabin = around.cabins.around(self, index, &place);
+            let mut footprint = None;
             let bath = match around.cabins.shelter(cabin) {
                 Some(shelter) => shelter.bath(place.centre),
                 None if around.setting.is_over_floor(place.centre) => {
-                    around.tank_bath(&place, &part.shape, travel)
+                    footprint = self.immersions[index]
+                        .footprint
+                        .or_else(|| around.footprint(&place, &part.shape, travel));
+                    around.tank_bath(&place, &part.shape, footprint.as_ref())
                 }
                 None => Bath::default(),
             };
-            self.immersions[index] = Immersion { bath, cabin, ..Immersion::default() };
+            self.immersions[index] = Immersion { bath, footprint, cabin, ..Immersion::default() };
         }
     }
 
@@ -199,7 +213,8 @@ impl Body {
     }
 
     /// What a part displaces below a plane, about the centre of mass: itself and the hollows that aren't awash.
-    #[inline]
+    /// Inlined, it skips the second moments for callers that don't read them.
+    #[inline(always)]
     pub(super) fn cut_part(&self, part: usize, place: &Placement, plane: Plane) -> Cut {
         let (plane, design) = (place.localise(plane), self.design());
         let mut cut = design.parts[part].shape.cut_enclosed(plane);

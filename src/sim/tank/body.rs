@@ -285,7 +285,7 @@ impl Body {
     }
 
     /// Where a part would be if the body had `pose`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn placement(&self, part: usize, pose: Pose) -> Placement {
         let local = self.parts()[part].pose;
         let turn = DMat3::from_quat(pose.rotation * local.rotation);

@@ -5,10 +5,10 @@
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    BroadPhaseBvh, CCDSolver, CoefficientCombineRule, ColliderBuilder, ColliderHandle, ColliderSet,
-    ImpulseJointSet, IntegrationParameters, IslandManager, MassProperties, MultibodyJointSet, NarrowPhase,
-    PhysicsPipeline, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodySet, RigidBodyVelocity,
-    SoftBodySet, SpringCoefficients,
+    BroadPhaseBvh, CCDSolver, CoefficientCombineRule, ColliderBuilder, ColliderHandle, ColliderSet, Group,
+    ImpulseJointSet, IntegrationParameters, InteractionGroups, IslandManager, MassProperties,
+    MultibodyJointSet, NarrowPhase, PhysicsPipeline, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+    RigidBodySet, RigidBodyVelocity, SoftBodySet, SpringCoefficients,
 };
 
 use super::collider::{self, narrowed};
@@ -33,12 +33,19 @@ const MOST_MASS_RATIO: f64 = 8.0;
 /// Contacts are springs of this angular frequency times the step, and of this damping ratio.
 const SOFTNESS: (f64, f32) = (3.0, 8.0);
 
+/// Rapier pairs the endless ground with every body, so a body ignores this group until it first comes near.
+const GROUND: Group = Group::GROUP_1;
+/// Rapier pads every body's bounds by a share of its unit of length. A unit this much smaller than that of
+/// the tolerances leaves fewer pairs that don't touch.
+const UNITS_A_LENGTH: f64 = 4.0;
+
 /// A body's stand-in within rapier.
 #[derive(Clone, Copy, Default)]
 pub struct Proxy {
     handle: RigidBodyHandle,
     centre_before: Vec3,
     bounces: bool,
+    feels_ground: bool,
     /// See [`MOST_MASS_RATIO`].
     pub lent_mass: f64,
     mass: SimpleMass,
@@ -87,8 +94,11 @@ impl Contacts {
         }
         for (pose, shape) in collider::surroundings(setting) {
             // Wet glass is slippery; the ground is not.
-            let friction = if shape.as_halfspace().is_some() { FRICTION } else { 0.0 };
-            let fixture = ColliderBuilder::new(shape).position(pose).friction(friction);
+            let (friction, group) =
+                if shape.as_halfspace().is_some() { (FRICTION, GROUND) } else { (0.0, !GROUND) };
+            let groups = InteractionGroups::all().with_memberships(group);
+            let fixture =
+                ColliderBuilder::new(shape).position(pose).friction(friction).collision_groups(groups);
 
             self.surroundings
                 .push(self.colliders.insert(fixture.friction_combine_rule(CoefficientCombineRule::Min)));
@@ -102,7 +112,8 @@ impl Contacts {
             .allow_fast_rotation(true)
             .gyroscopic_forces_enabled(false);
         let handle = self.bodies.insert(rigid);
-        let shape = ColliderBuilder::new(body.build.collider.clone());
+        let groups = InteractionGroups::all().with_filter(!GROUND);
+        let shape = ColliderBuilder::new(body.build.collider.clone()).collision_groups(groups);
         let shape =
             shape.density(0.0).friction(FRICTION).restitution_combine_rule(CoefficientCombineRule::Max);
         self.colliders.insert_with_parent(shape, handle, &mut self.bodies);
@@ -120,6 +131,14 @@ impl Contacts {
         for (body, plan) in bodies.iter_mut().zip(plans) {
             let rigid = &mut self.bodies[body.proxy.handle];
             propose(rigid, body, plan, &parameters);
+            let is_low = || {
+                let travel = body.travel(plan.proposed, time) + f64::from(parameters.prediction_distance());
+                f64::from(body.proxy.centre_before.y) < 2.0 * (body.build.reach + travel)
+            };
+            if !body.proxy.feels_ground && is_low() {
+                body.proxy.feels_ground = true;
+                self.colliders[rigid.colliders()[0]].set_collision_groups(InteractionGroups::all());
+            }
             let bounces = body.motion.linear.length() > BOUNCE_FALL * gravity;
             if std::mem::replace(&mut body.proxy.bounces, bounces) != bounces {
                 self.colliders[rigid.colliders()[0]].set_restitution(if bounces { RESTITUTION } else { 0.0 });
@@ -226,7 +245,9 @@ fn propose(rigid: &mut RigidBody, body: &mut Body, plan: &Plan, parameters: &Int
 
 fn parameters(bodies: &[Body], gravity: f64, time: f64) -> IntegrationParameters {
     let smallest = bodies.iter().map(|body| body.build.girth).fold(f64::INFINITY, f64::min);
-    let length_unit = (6.0 * smallest).clamp(0.01, 100.0);
+    let length = (6.0 * smallest).clamp(0.01, 100.0);
+    let unit = length / UNITS_A_LENGTH;
+    let normalized = |metres: f64| (metres / unit) as f32;
     // Rapier's look-ahead leaves out turning, and a tipped hull's thin floor must not sweep past its cargo.
     let swing = |body: &Body| body.motion.angular.length() * body.build.reach * time;
     let widest_swing = bodies.iter().filter(|body| !body.holds.is_empty()).map(swing).fold(0.0, f64::max);
@@ -237,23 +258,23 @@ fn parameters(bodies: &[Body], gravity: f64, time: f64) -> IntegrationParameters
     let softness = SpringCoefficients::new(frequency as f32, SOFTNESS.1);
     IntegrationParameters {
         dt: time as f32,
-        length_unit: length_unit as f32,
+        length_unit: unit as f32,
         // The world has its own substeps.
         num_solver_iterations: 1,
         num_internal_pgs_iterations: sweeps,
         num_internal_stabilization_iterations: sweeps.div_ceil(2),
         contact_softness: softness,
         static_contact_softness: softness,
-        normalized_allowed_linear_error: 0.001,
-        normalized_prediction_distance: (look_ahead / length_unit).clamp(0.015, 1.0) as f32,
+        normalized_allowed_linear_error: normalized(0.001 * length),
+        normalized_prediction_distance: normalized(look_ahead.clamp(0.015 * length, length)),
         // A recycled contact keeps its lever arms while its bodies turn, which would misjudge a boat's heel.
         contact_recycling: bodies.len() > CROWD,
-        normalized_contact_recycle_distance: 0.03,
+        normalized_contact_recycle_distance: normalized(0.03 * length),
         // Thinning a hull's contacts to four often drops those that it stands on.
         contact_clustering: bodies.len() > CROWD,
         // Fast bodies look ahead instead.
         max_ccd_substeps: 0,
-        normalized_max_corrective_velocity: length_unit.sqrt().recip() as f32,
+        normalized_max_corrective_velocity: normalized(length.sqrt()),
         normalized_max_linear_velocity: f32::MAX,
         ..IntegrationParameters::default()
     }

@@ -107,18 +107,20 @@ impl TankWorld {
         let bodies = self.bodies.par_iter_mut().with_min_len(BODIES_A_TASK);
         let plans: Vec<Plan> =
             bodies.map(|body| body.plan(&around, self.grip.as_ref(), method, time)).collect();
-        self.check_for_runaway(plans.iter().map(|plan| plan.proposed))?;
+        self.check_for_runaway(|index| plans[index].proposed)?;
 
         if !self.bodies.is_empty() {
             self.contacts.solve(&mut self.bodies, &plans, self.setting.gravity, time);
         }
-        self.bodies.par_iter_mut().zip(&plans).with_min_len(BODIES_A_TASK).for_each(|(body, plan)| {
+        let planned = self.bodies.par_iter_mut().zip(&plans).with_min_len(BODIES_A_TASK);
+        events.par_extend(planned.filter_map(|(body, plan)| {
             let before = body.centre_of_mass();
             self.contacts.carry_out(body, plan, time);
             body.stay_on_its_side(before, &self.setting);
             body.recut();
-        });
-        self.check_for_runaway(self.bodies.iter().map(|body| body.motion))?;
+            (method == Method::Accurate).then(|| body.meet_surface(&self.setting, self.levels.level()))?
+        }));
+        self.check_for_runaway(|index| self.bodies[index].motion)?;
 
         if let Some(current) = &mut self.current {
             current.velocity *= (-time / CURRENT_LIFE).exp();
@@ -130,29 +132,20 @@ impl TankWorld {
         Ok(())
     }
 
-    fn check_for_runaway(&self, motions: impl Iterator<Item = Twist>) -> Result<(), Diverged> {
+    fn check_for_runaway(&self, motion_of: impl Fn(usize) -> Twist + Sync) -> Result<(), Diverged> {
         let is_sane = |vector: DVec3| vector.abs().cmplt(DVec3::splat(RUNAWAY)).all();
-        let mut states = self.bodies.iter().zip(motions);
-        match states.find(|(body, motion)| {
+        let bodies = self.bodies.par_iter().enumerate().with_min_len(BODIES_A_TASK);
+        match bodies.find_first(|&(index, body)| {
+            let motion = motion_of(index);
             ![body.pose.position, motion.linear, motion.angular].into_iter().all(is_sane)
         }) {
-            Some((body, _)) => Err(Diverged { body: body.name.to_string() }),
+            Some((_, body)) => Err(Diverged { body: body.name.to_string() }),
             None => Ok(()),
         }
     }
 
-    /// The liquid answers the bodies' motion with waves, flooding, a new level and overflow.
+    /// The liquid answers the bodies' motion with flooding, a new level and overflow.
     fn move_liquid(&mut self, cabins: &Cabins, time: f64, events: &mut Vec<Event>) {
-        for body in &self.bodies {
-            for immersion in &body.immersions {
-                if let Some(footprint) =
-                    immersion.bath.footprint.filter(|_| immersion.swept != (0.0, DVec3::ZERO))
-                {
-                    footprint.disturb(&mut self.waves, immersion.swept.0, immersion.swept.1);
-                }
-            }
-            events.extend(body.splash(&self.setting, self.levels.level()));
-        }
         let mut tally = self.tally(cabins);
         if !cabins.all.is_empty() {
             self.cross_rims(cabins, &mut tally.free, time, events);
@@ -167,6 +160,7 @@ impl TankWorld {
     }
 
     fn advance_waves(&mut self, since: f64) {
+        self.lift_footprints();
         let top = self.setting.liquids.iter().rfind(|liquid| liquid.depth > 0.0);
         let conditions = Conditions {
             time_step: self.time - since,
@@ -178,6 +172,14 @@ impl TankWorld {
             self.waves.paddle(paddle, [since, self.time], conditions);
         }
         self.waves.advance(conditions);
+    }
+
+    /// Hands the waves what the bodies have swept. Each part then takes a new footprint.
+    fn lift_footprints(&mut self) {
+        let immersions = self.bodies.iter_mut().flat_map(|body| &mut body.immersions);
+        for footprint in immersions.filter_map(|immersion| immersion.footprint.take()) {
+            footprint.disturb(&mut self.waves);
+        }
     }
 
     /// After an edit: finds the levels that go with the bodies where they are, and the loads on them.
@@ -192,6 +194,7 @@ impl TankWorld {
         }
         for round in 0..50 {
             let tally = self.immerse();
+            self.lift_footprints();
             self.bodies.iter_mut().for_each(|body| body.level_holds(&self.setting));
             // Cargo and the liquid in a hold find each other over a few rounds.
             let has_pools = self.bodies.iter().flat_map(|body| &body.holds).any(|hold| hold.pool.is_some());
@@ -239,6 +242,16 @@ impl Body {
         }
     }
 
+    /// Notes what the last substep's motion owes the waves. Returns its splash, if it made one.
+    fn meet_surface(&mut self, setting: &Setting, level: f64) -> Option<Event> {
+        for immersion in &mut self.immersions {
+            if let Some(footprint) = &mut immersion.footprint {
+                footprint.sweep(immersion.swept);
+            }
+        }
+        self.splash(setting, level)
+    }
+
     /// Whether the body has just met the surface, and hard.
     fn splash(&self, setting: &Setting, level: f64) -> Option<Event> {
         let speed = self.fluid.descent;
@@ -250,7 +263,7 @@ impl Body {
         let wet = self
             .immersions
             .iter()
-            .find(|immersion| immersion.bath.footprint.is_some() && immersion.swept.0 > 0.0)?;
+            .find(|immersion| immersion.footprint.is_some() && immersion.swept.0 > 0.0)?;
         let at = (wet.moment / wet.top().volume).with_y(level);
         was_dry.then_some(Event::Splash { at, speed, radius: self.build.girth })
     }

@@ -5,13 +5,16 @@
 //! has a pool to itself.
 
 use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
 /// Fewer bodies than this are not worth handing to another thread.
 pub const BODIES_A_TASK: usize = 64;
 /// More threads than this gain nothing.
 const MOST_THREADS: usize = 8;
+/// A helping thread that finds no job this many times in a row, for about a millisecond, goes to sleep.
+const PATIENCE: u32 = 2000;
 
 thread_local! {
     /// Taken out while it is in use, since a waiting rayon thread may start on another tank.
@@ -25,16 +28,38 @@ pub fn run<T: Send>(bodies: usize, work: impl FnOnce() -> T + Send) -> T {
     let Some(pool) = idle.or_else(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()) else {
         return work();
     };
-    let mut result = None;
+    let (mut result, done) = (None, AtomicBool::new(false));
     // Unlike `install`, this wait takes on no other jobs of the caller's pool, which could nest without end.
     pool.in_place_scope(|scope| {
         let (finished, wait) = std::sync::mpsc::channel::<()>();
-        scope.spawn(|_| {
+        scope.spawn(|scope| {
+            let (leader, done) = (rayon::current_thread_index(), &done);
+            if threads > 1 {
+                scope.spawn_broadcast(move |_, thread| {
+                    if Some(thread.index()) != leader {
+                        help_until(done);
+                    }
+                });
+            }
             result = Some(work());
+            done.store(true, Relaxed);
             drop(finished);
         });
         _ = wait.recv();
     });
     IDLE_POOL.set(Some(pool));
     result.expect("a scope ends only after its work has")
+}
+
+/// A substep has a dozen short parallel stages, and waking a thread for each costs as much as it gains.
+fn help_until(done: &AtomicBool) {
+    let mut idle = 0;
+    while idle < PATIENCE && !done.load(Relaxed) {
+        if rayon::yield_now() == Some(Yield::Executed) {
+            idle = 0;
+        } else {
+            idle += 1;
+            std::thread::yield_now();
+        }
+    }
 }

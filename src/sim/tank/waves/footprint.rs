@@ -3,6 +3,7 @@
 //! The part sees the plane that fits the waves best over the patch. The volume that its motion displaces,
 //! and that volume's sideways moment, go back through the same points with the same weights. The two are
 //! adjoint, so what the waves gain the body pays for; and the moment makes the wake.
+//! A footprint lasts from one advance of the waves to the next, however many substeps lie between.
 
 use glam::{DMat3, DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
 
@@ -25,6 +26,10 @@ pub struct Footprint {
     is_round: bool,
     /// Waves fade with depth: the share of their slope that reaches the part.
     reach: f64,
+    /// The fitted plane, for a mean level of 0.
+    plane: Plane,
+    /// The volume that the part's motion has displaced since the fit, and its moment about the origin.
+    swept: (f64, DVec3),
 }
 
 impl Footprint {
@@ -47,21 +52,25 @@ impl Footprint {
         let count =
             |spread: f64| (spread * 3f64.sqrt() / smoothing + 1.0).clamp(2.0, MOST_POINTS_A_SIDE) as u8;
         let points = [count(first_axis.length()), count(second_axis)];
-        Some(Self {
+        let flat = Self {
             centre: centre.xz(),
             first_axis,
             second_axis,
             points,
             is_round: points != [2, 2] && shape.silhouette().round != DVec3::ZERO,
             reach: (1.0 - depth / (DEEPEST * fading)).clamp(0.0, 1.0).powi(3),
-        })
+            plane: Plane::level(0.0),
+            swept: (0.0, DVec3::ZERO),
+        };
+        Some(if waves.calm { flat } else { Self { plane: flat.fit(waves), ..flat } })
     }
 
     /// The surface as the part feels it.
-    pub fn surface(&self, waves: &Waves, level: f64) -> Plane {
-        if waves.calm {
-            return Plane::level(level);
-        }
+    pub fn surface(&self, level: f64) -> Plane {
+        Plane { offset: self.plane.offset + level * self.plane.normal.y, ..self.plane }
+    }
+
+    fn fit(&self, waves: &Waves) -> Plane {
         let (mut mean, mut lean) = (0.0, DVec2::ZERO);
         self.for_each_point(|point, offset, weight| {
             let height = waves.height_at(point) * weight;
@@ -71,12 +80,18 @@ impl Footprint {
         let along_z = lean.y / self.second_axis;
         let slope =
             DVec2::new((lean.x - self.first_axis.y * along_z) / self.first_axis.x, along_z) * self.reach;
-        let point = DVec3::new(self.centre.x, level + mean, self.centre.y);
+        let point = DVec3::new(self.centre.x, mean, self.centre.y);
         Plane::through(point, DVec3::new(-slope.x, 1.0, -slope.y).normalize())
     }
 
-    /// Makes the waves of a change in displaced volume, and in that volume's moment about the origin.
-    pub fn disturb(&self, waves: &mut Waves, volume: f64, moment: DVec3) {
+    /// Notes a change in displaced volume, and in that volume's moment about the origin.
+    pub fn sweep(&mut self, (volume, moment): (f64, DVec3)) {
+        self.swept = (self.swept.0 + volume, self.swept.1 + moment);
+    }
+
+    /// Makes the waves of all that was swept.
+    pub fn disturb(self, waves: &mut Waves) {
+        let (volume, moment) = self.swept;
         let moment = (moment.xz() - self.centre * volume) * self.reach;
         let first = moment.x / self.first_axis.x;
         let lean = DVec2::new(first, (moment.y - self.first_axis.y * first) / self.second_axis);
