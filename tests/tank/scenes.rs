@@ -69,6 +69,7 @@ fn the_teaching_scenes_show_what_they_promise() {
 fn a_saved_scene_with_every_key_opens_and_keeps_its_edits() {
     let path = format!("{}/tests/fixtures/format-1/tank.toml", env!("CARGO_MANIFEST_DIR"));
     let mut scene = Scene::<TankWorld>::open(&path).unwrap();
+    assert_eq!((scene.about.view.select.as_deref(), scene.about.view.names), (Some("Wet boat"), Some(false)));
     let world = &mut scene.world;
     assert_eq!((world.time(), world.spilled(), world.bodies().len()), (12.5, 0.25, 7));
     assert_eq!(world.the("Spinner").spin(), DVec3::new(1.0, 2.0, 3.0));
