@@ -137,8 +137,21 @@ fn from_a_balloon_to_gold_one_substep_gives_the_answer_of_sixteen() {
             let deepest = world.peak(3.0, |world| -world.the("Ball").pose().position.y);
             (deepest, world.with_substeps(1).after(17.0).the("Ball").pose().position.y)
         });
-        assert_near(coarse.0, fine.0, 0.1 * (1.4 + fine.0).abs().max(0.01));
+        assert_near(coarse.0, fine.0, (0.1 * (1.4 + fine.0).abs().max(0.01)).min(0.03));
         assert_near(coarse.1, fine.1, 0.002 * fine.1.max(1.0));
+    }
+}
+
+#[test]
+fn a_throw_in_a_vacuum_follows_galileo_at_any_substep_count() {
+    for substeps in [1, 2, 16] {
+        let mut setting = Setting::of_water(DVec3::splat(8.0), 1.0);
+        setting.air.density = 0.0;
+        let (start, velocity) = (DVec3::new(-2.0, 3.0, 0.0), DVec3::new(3.0, 4.0, 0.0));
+        let thrown = NewBody { velocity, ..ball("Ball", 0.1, 600.0, start.into()) };
+        let world = tank(setting, [thrown]).with_substeps(substeps).after(1.0);
+        let expected = start + velocity - DVec3::Y * (G / 2.0);
+        assert_near(world.the("Ball").pose().position.distance(expected), 0.0, 1e-6);
     }
 }
 

@@ -59,11 +59,13 @@ fn a_stone_splashes_and_its_waves_rock_a_distant_cork_and_die_away() {
 
 #[test]
 fn a_drop_makes_round_rings() {
-    let world = pool([ball("Stone", 0.06, 2700.0, [0.0, 1.2, 0.0])]).after(1.0);
+    let mut world = pool([ball("Stone", 0.06, 2700.0, [0.0, 1.2, 0.0])]).after(0.3);
     let ring = |angle: f64| (1..40).map(move |step| DVec2::from_angle(angle) * (0.02 * f64::from(step)));
-    for (a, b) in ring(0.0).zip(ring(0.7)) {
-        assert_near(rise_at(&world, a.x, a.y), rise_at(&world, b.x, b.y), 0.1 * highest_wave(&world));
-    }
+    world.watch(0.7, |world| {
+        for (a, b) in ring(0.0).zip(ring(0.7)) {
+            assert_near(rise_at(world, a.x, a.y), rise_at(world, b.x, b.y), 0.1 * highest_wave(world));
+        }
+    });
     assert!(highest_wave(&world) > 0.002);
 }
 

@@ -72,8 +72,8 @@ impl TankWorld {
         let (mut arc, mut was_wet) = (vec![body.pose.position], is_wet(&body));
         while arc.len() < ARC_FRAMES {
             for _ in 0..substeps {
-                body.motion = body.plan(&around, None, self.stepping.method(), time).free;
-                body.pose = body.pose.advanced(body.build.centre, body.motion, time);
+                let plan = body.plan(&around, None, self.stepping.method(), time);
+                body.fly(&plan, time);
             }
             if !body.pose.position.is_finite() {
                 break;

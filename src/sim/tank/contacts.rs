@@ -179,8 +179,7 @@ impl Contacts {
         let shift = (rigid.center_of_mass() - body.proxy.centre_before).as_dvec3();
         let nudged = shift.distance(motion.linear * time) > rounding(body);
         if change == Twist::default() && !nudged {
-            (body.motion, body.contact) = (plan.free, Twist::default());
-            return body.pose = body.pose.advanced(centre, plan.free, time);
+            return body.fly(plan, time);
         }
         let axes = body.pose.rotation * body.build.principal_axes;
         (body.motion, body.contact) = (motion, plan.mass.momentum(axes, change) * (1.0 / time));

@@ -4,6 +4,7 @@ use glam::{DMat3, DVec3};
 
 use super::bath::Surroundings;
 use super::body::FluidReading;
+use super::drag::ADDED_MASS;
 use super::inertia::{Impedance, SimpleMass, precessed};
 use super::pose::Twist;
 use super::{Body, Grip, Setting};
@@ -74,12 +75,21 @@ impl Loads {
 pub struct Plan {
     /// If it touches nothing.
     pub free: Twist,
+    /// The velocity that moves it over the step, if it touches nothing.
+    mean_velocity: DVec3,
     /// What the contact solver starts from.
     pub proposed: Twist,
     pub mass: SimpleMass,
 }
 
 impl Body {
+    /// Takes a step in which it touches nothing.
+    pub(super) fn fly(&mut self, plan: &Plan, time: f64) {
+        self.pose =
+            self.pose.advanced(self.build.centre, Twist { linear: plan.mean_velocity, ..plan.free }, time);
+        (self.motion, self.contact) = (plan.free, Twist::default());
+    }
+
     /// Works out the loads on the body where it is, and keeps them for reading.
     #[inline]
     pub(super) fn feel(&mut self, setting: &Setting, method: Method) -> Loads {
@@ -119,7 +129,8 @@ impl Body {
         let coasting = self.coasting(loads.added_mass.volume, time);
         let mut impulse = inertia.times(coasting) + (weight + loads.buoyancy + loads.pull) * time;
         let mut impedance = inertia.plus(loads.damping(time)).plus(self.rolling_resistance(time));
-        if let Some(grip) = grip.filter(|grip| grip.body == self.id) {
+        let grip = grip.filter(|grip| grip.body == self.id);
+        if let Some(grip) = grip {
             let (pull, stiffness) = grip.spring(self, setting, time);
             (impulse, impedance) = (impulse + pull, impedance.plus(stiffness));
         }
@@ -137,7 +148,17 @@ impl Body {
             }
             Method::Classic => Twist::default(),
         };
-        Plan { free: free + entry, proposed: free + entry + pushed - mass.recip().momentum(axes, push), mass }
+        let free = free + entry;
+        // Clear of all that is stiff, the mean of the two velocities makes a fall exact. Buoyancy gives at
+        // most 2 g, so a larger change is sudden drag, which is over long before the step is.
+        let is_clear = method == Method::Accurate
+            && loads.displaced.area == 0.0
+            && (entry, self.contact) == Default::default()
+            && grip.is_none();
+        let most_gain = if is_clear { setting.gravity * time / ADDED_MASS } else { 0.0 };
+        let mean_velocity =
+            free.linear - (free.linear - self.motion.linear).clamp_length_max(most_gain) / 2.0;
+        Plan { free, mean_velocity, proposed: free + pushed - mass.recip().momentum(axes, push), mass }
     }
 
     /// The motion after `time` with no load at all. Fluid that moves with the body steadies its tumbling.

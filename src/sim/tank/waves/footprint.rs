@@ -10,6 +10,8 @@ use glam::{DMat3, DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
 use super::{SMOOTHING_CELLS, Waves};
 use crate::geometry::{Plane, Shape};
 
+/// Points for each smoothing length in a patch's standard deviation. With fewer, rings show their pattern.
+const POINTS_A_SMOOTHING: f64 = 2.8;
 const MOST_POINTS_A_SIDE: f64 = 16.0;
 /// The waves that a part can feel fade about exponentially with depth, and are gone at this many times
 /// their fading depth.
@@ -49,8 +51,9 @@ impl Footprint {
         if depth > DEEPEST * fading && depth > size.length() {
             return None;
         }
-        let count =
-            |spread: f64| (spread * 3f64.sqrt() / smoothing + 1.0).clamp(2.0, MOST_POINTS_A_SIDE) as u8;
+        let count = |spread: f64| {
+            (POINTS_A_SMOOTHING * spread / smoothing + 1.0).clamp(2.0, MOST_POINTS_A_SIDE) as u8
+        };
         let points = [count(first_axis.length()), count(second_axis)];
         let flat = Self {
             centre: centre.xz(),
