@@ -21,29 +21,45 @@ pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, width: f32, colour: Color3
 
 /// Text on a dark pill, which reads on any background. Returns its place.
 pub fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
-    let galley = painter.layout_no_wrap(text.into(), FontId::proportional(TEXT_SIZE), colour);
-    let padding = vec2(6.0, 2.5);
-    let pill = keep_inside(anchor.anchor_size(at, galley.size() + 2.0 * padding), painter.clip_rect());
-    painter.rect_filled(pill, 5.0, Color32::from_black_alpha(170));
-    painter.galley(pill.min + padding, galley, colour);
-    pill
+    Labels::around(&[]).tag(painter, at, anchor, text, colour)
 }
 
 fn keep_inside(rect: Rect, room: Rect) -> Rect {
     rect.translate((room.min - rect.min).max(Vec2::ZERO) + (room.max - rect.max).min(Vec2::ZERO))
 }
 
+/// `rect`, moved the shortest way that takes it off `panel` and leaves it in `room`.
+fn slide_off(rect: Rect, panel: Rect, room: Rect) -> Rect {
+    let (back, on) = (panel.min - rect.max - Vec2::splat(2.0), panel.max - rect.min + Vec2::splat(2.0));
+    let ways = [back.x * Vec2::X, on.x * Vec2::X, back.y * Vec2::Y, on.y * Vec2::Y].into_iter();
+    let open = ways.filter(|&way| rect.intersects(panel) && room.contains_rect(rect.translate(way)));
+    open.min_by(|a, b| a.length().total_cmp(&b.length())).map_or(rect, |way| rect.translate(way))
+}
+
 /// Places labels so that none overlaps another. The first asked for have the first choice.
 pub struct Labels {
     taken: Vec<Rect>,
+    /// How many of those, from the first, are panels.
+    panels: usize,
     /// Puts each on a dark pill, for a bright picture.
     pub are_backed: bool,
 }
 
 impl Labels {
-    /// `taken` is what labels must keep clear of, such as panels.
-    pub fn around(taken: &[Rect]) -> Self {
-        Self { taken: taken.to_vec(), are_backed: false }
+    pub fn around(panels: &[Rect]) -> Self {
+        Self { taken: panels.to_vec(), panels: panels.len(), are_backed: false }
+    }
+
+    /// A [`tag`] that is always shown: it gives way only to panels, and later labels give way to it.
+    pub fn tag(&mut self, painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
+        let galley = painter.layout_no_wrap(text.into(), FontId::proportional(TEXT_SIZE), colour);
+        let (padding, room) = (vec2(6.0, 2.5), painter.clip_rect());
+        let wanted = keep_inside(anchor.anchor_size(at, galley.size() + 2.0 * padding), room);
+        let pill = self.taken[..self.panels].iter().fold(wanted, |pill, &panel| slide_off(pill, panel, room));
+        painter.rect_filled(pill, 5.0, Color32::from_black_alpha(170));
+        painter.galley(pill.min + padding, galley, colour);
+        self.keep_clear(pill);
+        pill
     }
 
     pub fn keep_clear(&mut self, rect: Rect) {
@@ -114,5 +130,30 @@ impl Labels {
         painter.galley_with_override_text_color(place.min + Vec2::splat(1.0), galley.clone(), shadow);
         painter.galley(place.min, galley, colour);
         Some(place)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tag_is_never_hidden_by_a_panel_or_the_edge() {
+        let room = Rect::from_min_size(Pos2::ZERO, vec2(600.0, 400.0));
+        let palette = Rect::from_min_size(Pos2::new(8.0, 40.0), vec2(40.0, 250.0));
+        let _ = egui::Context::default().run(Default::default(), |ctx| {
+            let painter = Painter::new(ctx.clone(), egui::LayerId::background(), room);
+            for at in (0..12).flat_map(|x| (0..20).map(move |y| Pos2::new(x as f32 * 15.0, y as f32 * 20.0)))
+            {
+                let pill = Labels::around(&[palette]).tag(
+                    &painter,
+                    at,
+                    Align2::RIGHT_CENTER,
+                    "12.4 km/s",
+                    Color32::WHITE,
+                );
+                assert!(room.contains_rect(pill) && !pill.intersects(palette), "{at} gives {pill}");
+            }
+        });
     }
 }

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::trace::{self, Vertex};
 use super::units::Units;
 use super::{OrbitView, Stage};
-use crate::app::kit::markers::{self, Labels};
+use crate::app::kit::markers::Labels;
 use crate::app::kit::{theme, widgets};
 use crate::app::pane::Drag;
 use crate::sim::World;
@@ -191,13 +191,13 @@ impl OrbitView {
                 None => {
                     let drop = if self.burns.chosen == Some(grip.index) { ARM + 12.0 } else { 12.0 };
                     let text = speed.text(grip.burn.delta_v.magnitude());
-                    labels.keep_clear(markers::tag(
+                    labels.tag(
                         painter,
                         grip.at + Vec2::DOWN * drop,
                         Align2::CENTER_TOP,
                         &text,
                         theme::ORANGE,
-                    ));
+                    );
                     (icon::FLAME, theme::ORANGE)
                 }
             };

@@ -105,8 +105,10 @@ pub fn point_off_screen(
 pub fn paint_arrow(painter: &Painter, labels: &mut Labels, from: Pos2, tip: Pos2, text: &str) {
     painter.circle_filled(from, 3.5, Color32::WHITE);
     markers::arrow(painter, from, tip, 2.5, theme::YELLOW);
-    let side = if tip.x >= from.x { Align2::LEFT_CENTER } else { Align2::RIGHT_CENTER };
-    labels.keep_clear(markers::tag(painter, tip - side.to_sign() * 16.0, side, text, theme::YELLOW));
+    // Behind the tail, the text hides none of the path.
+    let side = if tip.x >= from.x { Align2::RIGHT_BOTTOM } else { Align2::LEFT_BOTTOM };
+    labels.keep_clear_of_line(from, tip);
+    labels.tag(painter, from - side.to_sign() * 7.0, side, text, theme::YELLOW);
 }
 
 struct Marker<'a> {

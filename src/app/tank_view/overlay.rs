@@ -110,8 +110,7 @@ impl TankView {
             if at.x > strip.max.x - 90.0 {
                 at = egui::pos2(strip.min.x, at.y - 23.0);
             }
-            let place = markers::tag(canvas.painter, at, Align2::LEFT_BOTTOM, &text, colour);
-            canvas.labels.keep_clear(place);
+            let place = canvas.labels.tag(canvas.painter, at, Align2::LEFT_BOTTOM, &text, colour);
             at.x = place.max.x + 4.0;
         }
     }
@@ -136,13 +135,7 @@ impl Canvas<'_> {
             markers::arrow(self.painter, start, tip, 2.5, theme::YELLOW);
             let angle = velocity.y.atan2(velocity.with_y(0.0).length()).to_degrees();
             let text = format!("{} at {angle:.0}°", units::speed(velocity.length()));
-            self.labels.keep_clear(markers::tag(
-                self.painter,
-                tip - vec2(0.0, 14.0),
-                Align2::CENTER_BOTTOM,
-                &text,
-                theme::YELLOW,
-            ));
+            self.labels.tag(self.painter, tip - vec2(0.0, 14.0), Align2::CENTER_BOTTOM, &text, theme::YELLOW);
         }
     }
 
@@ -219,13 +212,7 @@ impl Canvas<'_> {
             }
             let pointer = [vec2(2.0, 0.0), vec2(11.0, -4.5), vec2(11.0, 4.5)].map(|corner| at + corner);
             self.painter.add(Shape::convex_polygon(pointer.into(), Color32::WHITE, egui::Stroke::NONE));
-            self.labels.keep_clear(markers::tag(
-                self.painter,
-                at + vec2(13.0, 3.0),
-                Align2::LEFT_TOP,
-                &text,
-                Color32::WHITE,
-            ));
+            self.labels.tag(self.painter, at + vec2(13.0, 3.0), Align2::LEFT_TOP, &text, Color32::WHITE);
         }
         let (colour, decimals) =
             (Color32::WHITE.gamma_multiply(0.65), (-0.01 - step.log10()).ceil() as usize);
