@@ -106,7 +106,8 @@ pub fn paint_arrow(painter: &Painter, labels: &mut Labels, from: Pos2, tip: Pos2
     painter.circle_filled(from, 3.5, Color32::WHITE);
     markers::arrow(painter, from, tip, 2.5, theme::YELLOW);
     // Behind the tail, the text hides none of the path.
-    let side = if tip.x >= from.x { Align2::RIGHT_BOTTOM } else { Align2::LEFT_BOTTOM };
+    let side =
+        Align2([0, 1].map(|axis| if tip[axis] >= from[axis] { egui::Align::Max } else { egui::Align::Min }));
     labels.keep_clear_of_line(from, tip);
     labels.tag(painter, from - side.to_sign() * 7.0, side, text, theme::YELLOW);
 }
