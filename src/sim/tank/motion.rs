@@ -156,9 +156,14 @@ impl Body {
             && (entry, self.contact) == Default::default()
             && grip.is_none();
         let most_gain = if is_clear { setting.gravity * time / ADDED_MASS } else { 0.0 };
-        let mean_velocity =
-            free.linear - (free.linear - self.motion.linear).clamp_length_max(most_gain) / 2.0;
-        Plan { free, mean_velocity, proposed: free + pushed - mass.recip().momentum(axes, push), mass }
+        let lag = (free.linear - self.motion.linear).clamp_length_max(most_gain) / 2.0;
+        let mean = Twist { linear: free.linear - lag, ..free };
+        Plan {
+            free,
+            mean_velocity: mean.linear,
+            proposed: mean + pushed - mass.recip().momentum(axes, push),
+            mass,
+        }
     }
 
     /// The motion after `time` with no load at all. Fluid that moves with the body steadies its tumbling.

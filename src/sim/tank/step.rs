@@ -10,7 +10,7 @@ use super::levels::{Levels, Tally};
 use super::limits::RUNAWAY;
 use super::motion::Plan;
 use super::pose::Twist;
-use super::threads::{self, BODIES_A_TASK};
+use super::threads::{self, BODIES_A_THREAD, in_tasks};
 use super::waves::Conditions;
 use super::{Body, Event, Setting, TankWorld, Work};
 use crate::sim::{Diverged, Method};
@@ -104,7 +104,7 @@ impl TankWorld {
             current: self.current,
             ..Surroundings::new(&self.setting, &self.levels, &self.waves, &cabins)
         };
-        let bodies = self.bodies.par_iter_mut().with_min_len(BODIES_A_TASK);
+        let bodies = in_tasks(self.bodies.par_iter_mut());
         let plans: Vec<Plan> =
             bodies.map(|body| body.plan(&around, self.grip.as_ref(), method, time)).collect();
         self.check_for_runaway(|index| plans[index].proposed)?;
@@ -112,7 +112,7 @@ impl TankWorld {
         if !self.bodies.is_empty() {
             self.contacts.solve(&mut self.bodies, &plans, self.setting.gravity, time);
         }
-        let planned = self.bodies.par_iter_mut().zip(&plans).with_min_len(BODIES_A_TASK);
+        let planned = in_tasks(self.bodies.par_iter_mut().zip(&plans));
         events.par_extend(planned.filter_map(|(body, plan)| {
             let before = body.centre_of_mass();
             self.contacts.carry_out(body, plan, time);
@@ -134,7 +134,7 @@ impl TankWorld {
 
     fn check_for_runaway(&self, motion_of: impl Fn(usize) -> Twist + Sync) -> Result<(), Diverged> {
         let is_sane = |vector: DVec3| vector.abs().cmplt(DVec3::splat(RUNAWAY)).all();
-        let bodies = self.bodies.par_iter().enumerate().with_min_len(BODIES_A_TASK);
+        let bodies = self.bodies.par_iter().enumerate().with_min_len(BODIES_A_THREAD);
         match bodies.find_first(|&(index, body)| {
             let motion = motion_of(index);
             ![body.pose.position, motion.linear, motion.angular].into_iter().all(is_sane)
@@ -204,17 +204,14 @@ impl TankWorld {
                 break;
             }
         }
-        self.bodies
-            .par_iter_mut()
-            .with_min_len(BODIES_A_TASK)
-            .for_each(|body| _ = body.feel(&self.setting, method));
+        in_tasks(self.bodies.par_iter_mut()).for_each(|body| _ = body.feel(&self.setting, method));
     }
 
     /// Cuts every body where it is.
     fn immerse(&mut self) -> Tally {
         let cabins = self.cabins();
         let around = Surroundings::new(&self.setting, &self.levels, &self.waves, &cabins);
-        self.bodies.par_iter_mut().with_min_len(BODIES_A_TASK).for_each(|body| {
+        in_tasks(self.bodies.par_iter_mut()).for_each(|body| {
             body.bathe(&around, 0.0);
             body.recut();
         });

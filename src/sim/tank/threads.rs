@@ -7,10 +7,12 @@
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
 /// Fewer bodies than this are not worth handing to another thread.
-pub const BODIES_A_TASK: usize = 64;
+pub const BODIES_A_THREAD: usize = 64;
+const BODIES_A_TASK: usize = 16;
 /// More threads than this gain nothing.
 const MOST_THREADS: usize = 8;
 /// A helping thread that finds no job this many times in a row, for about a millisecond, goes to sleep.
@@ -23,7 +25,7 @@ thread_local! {
 
 /// Does work on so many bodies, with at most as many threads as the caller's own pool has.
 pub fn run<T: Send>(bodies: usize, work: impl FnOnce() -> T + Send) -> T {
-    let threads = (bodies / BODIES_A_TASK).clamp(1, rayon::current_num_threads().min(MOST_THREADS));
+    let threads = (bodies / BODIES_A_THREAD).clamp(1, rayon::current_num_threads().min(MOST_THREADS));
     let idle = IDLE_POOL.take().filter(|pool| pool.current_num_threads() == threads);
     let Some(pool) = idle.or_else(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()) else {
         return work();
@@ -49,6 +51,11 @@ pub fn run<T: Send>(bodies: usize, work: impl FnOnce() -> T + Send) -> T {
     });
     IDLE_POOL.set(Some(pool));
     result.expect("a scope ends only after its work has")
+}
+
+/// Cuts work on bodies into tasks so small that the threads finish together.
+pub fn in_tasks<I: IndexedParallelIterator>(bodies: I) -> impl IndexedParallelIterator<Item = I::Item> {
+    bodies.with_min_len(BODIES_A_TASK).with_max_len(2 * BODIES_A_TASK)
 }
 
 /// A substep has a dozen short parallel stages, and waking a thread for each costs as much as it gains.
