@@ -50,7 +50,9 @@ pub struct Refusal(pub String);
 
 /// The numbers ran away during a step.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the motion of {body} ran away; raise the substeps, or use the accurate method")]
+#[error(
+    "the motion of {body} ran away; with the classic method raise the substeps, or else lower the speeds"
+)]
 pub struct Diverged {
     /// The name of a body whose state is no longer usable.
     pub body: String,

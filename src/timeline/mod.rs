@@ -64,6 +64,7 @@ pub struct Timeline<W: World> {
     stacks: UndoStacks<W>,
     seconds_since_edit: f64,
     edit_count: u64,
+    last_edit_frame: u64,
     step_time: Duration,
 }
 
@@ -102,6 +103,7 @@ impl<W: World> Timeline<W> {
             stacks: UndoStacks::new(),
             seconds_since_edit: f64::INFINITY,
             edit_count: 0,
+            last_edit_frame: 0,
             step_time: Duration::ZERO,
         }
     }
@@ -131,6 +133,16 @@ impl<W: World> Timeline<W> {
 
     pub fn is_rewound(&self) -> bool {
         self.head.is_some()
+    }
+
+    /// While rewound to before an edit: the furthest scene, which has all of the user's work.
+    pub fn work_ahead(&self) -> Option<&Scene<W>> {
+        self.head.as_ref().filter(|_| self.frame < self.last_edit_frame).map(|head| &*head.snapshot.scene)
+    }
+
+    /// The frames at which a reset, an undo or another scene took the world's place.
+    pub fn jumps(&self) -> impl Iterator<Item = u64> {
+        self.recording.jumps()
     }
 
     /// Counts every edit, undo, reset and opened scene.
@@ -171,6 +183,11 @@ impl<W: World> Timeline<W> {
         Ok(())
     }
 
+    /// Keeps the next edit from merging with the last.
+    pub fn end_undo_step(&mut self) {
+        self.seconds_since_edit = f64::INFINITY;
+    }
+
     /// Puts another scene in this one's place. Undo brings this one back.
     pub fn open(&mut self, scene: Scene<W>) {
         self.take_new_course(Some(self.checkpoint("Open scene")));
@@ -204,7 +221,7 @@ impl<W: World> Timeline<W> {
             None => self.checkpoint(label),
         };
         if let Some(checkpoint) = self.stacks.exchange(direction, present) {
-            self.edit_count += 1;
+            self.count_edit();
             self.jump_to(checkpoint.snapshot);
         }
     }
@@ -230,7 +247,12 @@ impl<W: World> Timeline<W> {
         if let Some(before) = before {
             self.stacks.push(before);
         }
+        self.count_edit();
+    }
+
+    fn count_edit(&mut self) {
         self.edit_count += 1;
+        self.last_edit_frame = self.frame;
     }
 
     fn cut_future(&mut self) -> Option<Head<W>> {
@@ -243,6 +265,6 @@ impl<W: World> Timeline<W> {
     fn jump_to(&mut self, snapshot: Snapshot<W>) {
         self.restore(snapshot.clone());
         self.recording.jump(self.frame, snapshot);
-        self.seconds_since_edit = f64::INFINITY;
+        self.end_undo_step();
     }
 }

@@ -62,6 +62,11 @@ impl<W: World> Recording<W> {
         self.earlier.iter().chain([&self.latest]).map(|segment| segment.bytes).sum()
     }
 
+    pub fn jumps(&self) -> impl Iterator<Item = u64> {
+        let segments = self.earlier.iter().chain([&self.latest]).skip(1);
+        segments.filter(|segment| segment.is_jump).map(|segment| segment.start_frame)
+    }
+
     /// The last segment that starts at or before `frame`.
     pub fn segment_at(&self, frame: u64) -> &Segment<W> {
         if self.latest.start_frame <= frame {

@@ -257,3 +257,20 @@ fn a_probe_can_start_exactly_on_a_marker_that_has_no_mass() {
         assert_near(state(&world, "Probe").position - DVec3::from(place), [3.0, 6.0, 0.0], 1e-9);
     }
 }
+
+#[test]
+fn a_cannonball_fired_up_from_the_very_surface_flies_before_it_lands() {
+    for mass in [0.0, 1e-20] {
+        let planet = body("Planet", 1.0, 1.0, [0.0; 3], [0.0; 3]);
+        let mut world = toy(&[planet, body("Ball", mass, 0.0, [0.0, 0.0, 1.0], [0.0, 0.0, 0.01])]);
+        // So low a flight lasts 2 v / g, to a ten-thousandth.
+        assert_close(fly(&mut world, 1.0, 1.0).collisions[0].time, 0.02, 4e-6);
+    }
+}
+
+#[test]
+fn a_satellite_that_has_been_round_its_planet_makes_no_swing_by() {
+    let planet = body("Planet", 1e-3, 0.0, [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]);
+    let mut world = toy(&[sun(), planet, probe("Satellite", [1.001, 0.0, 0.0], [0.0, 2.0, 0.0])]);
+    assert!(fly(&mut world, 0.1, 0.01).encounters.is_empty());
+}

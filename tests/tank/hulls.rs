@@ -151,6 +151,15 @@ fn a_cork_floats_in_the_water_inside_a_hull() {
 }
 
 #[test]
+fn a_hull_with_cargo_in_its_bilge_displaces_a_kilogram_a_litre() {
+    let brick = block("Brick", [0.2, 0.06, 0.1], 1900.0, [0.0, 1.0, 0.0]);
+    let world = pool([holding(steel_boat([0.0, 1.03, 0.0]), 0.004), brick]).after(10.0);
+    assert!(world.the("Brick").displaced_volume() > 2e-4);
+    let boat = world.the("Boat");
+    assert_near(boat.displaced_mass(), 1000.0 * boat.displaced_volume(), 0.01);
+}
+
+#[test]
 fn cargo_comes_to_rest_anywhere_in_any_hull() {
     let boat =
         NewBody::new("Hull", Thing::Boat.design(0.9, Thing::Boat.usual_matter()).unwrap(), DVec3::Y * 1.05);

@@ -33,7 +33,11 @@ impl Driver {
         app.step_budget = Duration::MAX;
         let frame = |ctx: &egui::Context, app: &mut App| match ctx.cumulative_pass_nr() {
             0 => App::configure(ctx),
-            _ => drop(app.frame(ctx, 1.0 / 60.0)),
+            _ => {
+                app.frame(ctx, 1.0 / 60.0);
+                let wants_another = ctx.has_requested_repaint();
+                ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, wants_another));
+            }
         };
         let mut driver = Self {
             harness: Harness::builder().with_size(size).with_step_dt(1.0 / 60.0).build_state(frame, app),
@@ -65,6 +69,11 @@ impl Driver {
             self.play(1);
         }
         panic!("it never came about");
+    }
+
+    /// Plays only for as long as the real window would stay awake.
+    pub fn until_idle(&mut self) {
+        self.until(|driver| driver.harness.ctx.data(|data| data.get_temp(egui::Id::NULL)) == Some(false));
     }
 
     pub fn send(&mut self, event: Event) {

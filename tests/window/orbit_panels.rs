@@ -154,6 +154,28 @@ fn a_burn_is_placed_on_the_path_and_shaped_by_its_handle() {
         samples.map(|sample| sample.state.position.length()).fold(0.0, f64::max)
     };
     driver.until(|driver| furthest(driver) > 60.0);
+
+    // Sliding the burn straight afterwards is an undo step of its own.
+    let shaped = driver.orbits().body(probe).unwrap().burns[0];
+    driver.drag(site, driver.on_screen(DVec3::new(-35.0, -35.0, 0.0)));
+    assert_ne!(driver.orbits().body(probe).unwrap().burns[0], shaped);
+    driver.chord(Modifiers::COMMAND, Key::Z);
+    assert_eq!(driver.orbits().body(probe).unwrap().burns[0], shaped);
+}
+
+#[test]
+fn a_paused_window_stays_awake_until_a_click_has_had_its_effect() {
+    let mut driver = Driver::open(&["solar-system"]);
+    driver.key(Key::Space);
+    driver.click_body("Earth");
+    let button = driver.places("Aim assist")[0].center();
+    driver.move_to(button);
+    for pressed in [true, false] {
+        driver.until_idle();
+        driver.button(button, egui::PointerButton::Primary, pressed);
+    }
+    driver.until_idle();
+    assert!(driver.says("Passes at"));
 }
 
 #[test]

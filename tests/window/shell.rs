@@ -267,6 +267,33 @@ fn work_survives_quitting_an_unused_start_and_even_a_used_one() {
 }
 
 #[test]
+fn quitting_while_rewound_keeps_the_edits_that_lie_ahead() {
+    let home = tempfile::tempdir().unwrap();
+    let mut driver = Driver::at_home(home.path());
+    driver.key(Key::Num1);
+    driver.play(30);
+    driver.click_at(IN_SPACE);
+    let count = driver.counts()[0];
+    let bar = driver.places("Rewind")[0];
+    driver.drag(bar.center(), bar.left_center());
+    assert_eq!(driver.counts()[0], count - 1);
+    driver.quit();
+    let saved = Scene::<OrbitWorld>::open(home.path().join("data/last-orbit.toml")).unwrap();
+    assert_eq!(saved.world.body_count(), count);
+}
+
+#[test]
+fn keys_pressed_in_the_file_dialog_never_reach_the_world() {
+    let mut driver = Driver::paused();
+    driver.fling_both();
+    let before = driver.fingerprints();
+    driver.chord(Modifiers::COMMAND, Key::O);
+    driver.key(Key::R);
+    driver.key(Key::Period);
+    assert_eq!(driver.fingerprints(), before);
+}
+
+#[test]
 fn the_worlds_are_saved_every_minute() {
     let home = tempfile::tempdir().unwrap();
     let mut driver = Driver::at_home(home.path());

@@ -39,14 +39,13 @@ impl<T: Send + 'static> Job<T> {
         &self.progress
     }
 
-    /// Takes the result of the job in `slot` once there is one, and keeps frames coming until then.
+    /// Takes the result of the job in `slot` once there is one, and keeps frames coming until it shows.
     ///
     /// A job that has ended or was cancelled is removed from the slot.
     pub fn finished(slot: &mut Option<Self>, ctx: &egui::Context) -> Option<T> {
-        let Poll::Ready(result) = slot.as_ref()?.poll() else {
-            ctx.request_repaint();
-            return None;
-        };
+        let job = slot.as_ref()?;
+        ctx.request_repaint();
+        let Poll::Ready(result) = job.poll() else { return None };
         *slot = None;
         result
     }

@@ -133,6 +133,7 @@ pub fn corner_card(
         theme::card().show(ui, |ui| {
             let height = (room.height() - theme::card().total_margin().sum().y).max(20.0);
             ui.set_width(width);
+            ui.spacing_mut().scroll.floating_allocated_width = 7.0;
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, add);
         });
     });
@@ -148,7 +149,12 @@ pub fn plot(id: impl std::hash::Hash, x_unit: &'static str, y_unit: &'static str
         }
     };
     Plot::new(id)
-        .legend(Legend::default().position(Corner::LeftTop).text_style(egui::TextStyle::Small))
+        .legend(
+            Legend::default()
+                .position(Corner::LeftTop)
+                .background_alpha(0.35)
+                .text_style(egui::TextStyle::Small),
+        )
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)

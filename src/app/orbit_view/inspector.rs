@@ -25,7 +25,12 @@ impl OrbitView {
             let relative = body.state - primary.state;
             readout(ui, "Orbits", primary.name, "The body whose sphere of influence it is in");
             readout(ui, "Distance", units.length(relative.position.length()), "From the centre of that body");
-            readout(ui, "Speed", units.speed().text(relative.velocity.length()), "Relative to that body");
+            readout(
+                ui,
+                "Relative speed",
+                units.speed().text(relative.velocity.length()),
+                "Relative to that body",
+            );
         }
         if is_steered(body) || !body.burns.is_empty() || body.delta_v_spent > 0.0 {
             self.burn_list(ui, body, stage);

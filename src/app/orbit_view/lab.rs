@@ -144,8 +144,12 @@ pub fn panel(ui: &mut Ui, stage: &mut Stage) {
 
 /// The errors differ by orders of magnitude, so their axis is logarithmic.
 fn error_plot(ui: &mut Ui, stage: &Stage) {
-    let (time, length) = (Units::of(stage.world).days(), Units::of(stage.world).near());
-    let power = move |exponent: f64| format!("{} {}", significant(10_f64.powf(exponent), 1), length.name);
+    let units = Units::of(stage.world);
+    let (time, length) = (units.days(), units.near());
+    let power = move |exponent: f64| match exponent.abs() {
+        ..4.5 => format!("{} {}", significant(10_f64.powf(exponent), 1), length.name),
+        _ => format!("{:.0e} {}", 10_f64.powf(exponent), length.name),
+    };
     let plot = widgets::plot("substep lab", time.name, length.name)
         .height(120.0)
         .x_grid_spacer(egui_plot::log_grid_spacer(5))

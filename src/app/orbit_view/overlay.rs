@@ -140,7 +140,8 @@ impl OrbitView {
         let gravity = world.acceleration_at(body.state.position);
         let mut arrow = |name: &str, vector: DVec3, full: f64, unit: Unit, colour| {
             let points = (ARROW_POINTS * vector.length() / full).min(2.5 * ARROW_POINTS);
-            let along = vector.try_normalize()? * lens.point_size(figure.position);
+            // A body that the frame moves with has no velocity but rounding.
+            let along = vector.try_normalize().filter(|_| points > 1e-6)? * lens.point_size(figure.position);
             let at =
                 |points: f64| lens.project(figure.position + along * (points + f64::from(figure.radius)));
             let (from, tip) = (at(0.0)?, at(points)?);

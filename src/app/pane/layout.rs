@@ -32,6 +32,9 @@ impl<V: View> Pane<V> {
     pub fn show(&mut self, ui: &mut Ui, tick: Tick, fills_window: bool) -> Picture {
         let (ctx, id) = (&ui.ctx().clone(), Id::new(V::TITLE));
         self.tick = tick;
+        if ctx.input(|input| input.pointer.any_pressed()) {
+            self.timeline.end_undo_step();
+        }
         let whole = ui.max_rect();
         TopBottomPanel::bottom(id.with("time")).frame(theme::bar()).show_inside(ui, |ui| self.time_bar(ui));
         if self.plots.is_open {

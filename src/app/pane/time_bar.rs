@@ -55,9 +55,17 @@ impl<V: View> Pane<V> {
         let mut frame = self.timeline.seeking().unwrap_or(self.timeline.frame()) as f64;
         ui.spacing_mut().slider_width = (ui.available_width() - 6.0).max(20.0);
         let range = *frames.start() as f64..=(*frames.end()).max(frames.start() + 1) as f64;
-        let slider =
-            ui.add(Slider::new(&mut frame, range).show_value(false).smart_aim(false).handle_shape(HANDLE));
-        let slider = widgets::named(slider, "Rewind", "Drag back in time, then play on from there");
+        let slider = ui.add(
+            Slider::new(&mut frame, range.clone()).show_value(false).smart_aim(false).handle_shape(HANDLE),
+        );
+        let rail = slider.rect.shrink2(vec2(5.0, 4.0));
+        for jump in self.timeline.jumps() {
+            let share = egui::remap(jump as f64, range.clone(), 0.0..=1.0) as f32;
+            ui.painter().vline(egui::lerp(rail.x_range(), share), rail.y_range(), (1.5, theme::YELLOW));
+        }
+        let tip =
+            "Drag back in time, then play on from there. A yellow mark is a reset, an undo or another scene.";
+        let slider = widgets::named(slider, "Rewind", tip);
         if slider.changed() {
             self.timeline.paused = true;
             self.timeline.seek(frame.round() as u64);

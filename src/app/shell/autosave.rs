@@ -77,7 +77,8 @@ impl Slot {
             return;
         }
         self.saved = Some(now);
-        let (scene, last, previous) = (pane.scene(ctx), self.last.clone(), self.previous.clone());
+        let scene = timeline.work_ahead().cloned().unwrap_or_else(|| pane.scene(ctx));
+        let (last, previous) = (self.last.clone(), self.previous.clone());
         let mut earlier_work = self.earlier_work;
         self.writing = Some(Job::start(move |_| {
             let mut write = || {

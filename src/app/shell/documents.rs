@@ -41,6 +41,10 @@ impl Documents {
         self.opening.push(Opening { job: Some(Job::start_heavy(work)), fills_window });
     }
 
+    pub fn is_asking(&self) -> bool {
+        self.asking.is_some()
+    }
+
     /// Opens a world and leaves the window's layout as it is.
     pub fn restore(&mut self, path: PathBuf) {
         self.open(false, move |progress| AnyScene::open(&path, progress));

@@ -165,6 +165,10 @@ impl App {
         for path in std::mem::take(&mut self.models_to_open) {
             self.open_file(&path);
         }
+        // What a click changes is often seen only by the next frame, and an idle window would not draw that.
+        if ctx.input(|input| !input.events.is_empty()) {
+            ctx.request_repaint();
+        }
         self.read_keys(ctx);
         TopBottomPanel::top("menus").frame(theme::bar().inner_margin(4)).show(ctx, |ui| self.menu_bar(ui));
         if self.active == WorldKind::Tank || !self.is_filled {
@@ -216,7 +220,10 @@ impl App {
     }
 
     fn is_dialog_open(&self, ctx: &Context) -> bool {
-        self.page.is_some() || self.models.is_importing() || pane::is_menu_open(ctx)
+        self.page.is_some()
+            || self.documents.is_asking()
+            || self.models.is_importing()
+            || pane::is_menu_open(ctx)
     }
 
     fn worlds(&mut self, ui: &mut Ui, seconds: f64) -> Vec<Picture> {

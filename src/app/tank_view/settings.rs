@@ -64,7 +64,7 @@ fn liquids(ui: &mut Ui, stage: &mut Stage) {
         liquids.remove(index);
     }
     let has_room = liquids.len() < limits::MAX_LAYERS;
-    let tip = "Pour in another liquid; there can be three";
+    let tip = "Pour in another liquid; there can be three. In a full tank the others make room";
     if ui.add_enabled_ui(has_room, |ui| widgets::button(ui, icon::PLUS, "Add a layer", tip)).inner.clicked() {
         pour_in(&mut liquids, setting.size.y);
     }
@@ -125,13 +125,14 @@ fn layer(ui: &mut Ui, liquid: &mut Liquid, densities: std::ops::RangeInclusive<f
     is_drained
 }
 
-/// Adds a liquid that isn't there yet. The others give way, so that the level stays below the brim.
+/// Adds a liquid that isn't there yet. In a tank that is nearly full the others give way to it.
 fn pour_in(liquids: &mut Vec<Liquid>, height: f64) {
     let mut kinds = [LiquidKind::FreshWater, LiquidKind::Oil, LiquidKind::Honey].into_iter();
     let Some(kind) = kinds.find(|kind| liquids.iter().all(|liquid| liquid.kind != *kind)) else { return };
     let depth: f64 = liquids.iter().map(|liquid| liquid.depth).sum();
-    let added = height * if liquids.is_empty() { 0.6 } else { 0.18 };
-    let kept = ((depth.max(0.8 * height) - added) / depth).min(1.0);
+    let (full, usual) = (0.9 * height, height * if liquids.is_empty() { 0.6 } else { 0.18 });
+    let added = (full - depth).clamp(0.05 * height, usual);
+    let kept = ((depth.max(full) - added) / depth).min(1.0);
     liquids.iter_mut().for_each(|liquid| liquid.depth *= kept);
     liquids.push(kind.layer(added));
 }

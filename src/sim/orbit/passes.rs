@@ -2,6 +2,7 @@
 //!
 //! A step is given as a function of some parameter that grows with time.
 
+use std::f64::consts::TAU;
 use std::ops::Range;
 
 use super::system::System;
@@ -11,6 +12,8 @@ use crate::sim::BodyId;
 /// A step turns a body by well under half an orbit, so each of this many parts has one closest approach
 /// at most.
 const PARTS: usize = 2;
+/// A height within this share of the radius is rounding.
+const ON_THE_SURFACE: f64 = 1e-9;
 
 /// Where `f` changes sign in `range`: the first point past the change, to within rounding.
 pub fn crossing(range: Range<f64>, f: impl Fn(f64) -> f64) -> f64 {
@@ -63,10 +66,22 @@ fn walk<T: Copy, Answer>(
     })
 }
 
+/// Whether a body is leaving the very surface of another, as a cannonball does.
+pub fn is_lifting_off(relative: State, reach: f64) -> bool {
+    (relative.position.length() - reach).abs() <= ON_THE_SURFACE * reach && relative.recession() > 0.0
+}
+
 /// The first point at which two bodies are within `reach` of each other. A reach of 0 is never met.
-pub fn first_touch(range: Range<f64>, reach: f64, relative: impl Fn(f64) -> State) -> Option<f64> {
+pub fn first_touch(mut range: Range<f64>, reach: f64, relative: impl Fn(f64) -> State) -> Option<f64> {
     let gap = |state: State| state.position.length() - reach;
-    let first = (reach > 0.0).then(|| relative(range.start))?;
+    let mut first = (reach > 0.0).then(|| relative(range.start))?;
+    if is_lifting_off(first, reach) {
+        let mut points =
+            (0..50).rev().map(|halvings| range.start + (range.end - range.start) * 0.5_f64.powi(halvings));
+        range.start =
+            points.find(|&point| gap(relative(point)) > 10.0 * ON_THE_SURFACE * reach).unwrap_or(range.start);
+        first = relative(range.start);
+    }
     if gap(first) <= 0.0 {
         return Some(range.start);
     }
@@ -140,13 +155,16 @@ impl Passes {
         });
     }
 
-    /// Each as an encounter that ends now. A moon that has been in orbit throughout has none.
+    /// Each as an encounter that ends now. A moon that has been in orbit throughout has none, and
+    /// nor has a probe once it has been round.
     pub fn so_far<'a>(&'a self, body: Body<'a>, system: &'a System) -> impl Iterator<Item = Encounter> + 'a {
         self.0.iter().filter_map(move |pass| {
             let (other, sun) = (system.index_of(pass.other)?, system.states[system.sun?]);
             let now = Moment { time: system.time, body: body.state, other: system.states[other], sun };
             let gm = system.members[other].gm + system.gravity_constant * body.mass;
-            let is_moon = body.mass > 0.0
+            let axis = -gm / (2.0 * pass.before.relative().orbital_energy(gm));
+            let has_been_round = now.time - pass.before.time > TAU * (axis.powi(3) / gm).sqrt();
+            let is_moon = (body.mass > 0.0 || has_been_round)
                 && [pass.before, now].iter().all(|one| one.relative().orbital_energy(gm) < 0.0)
                 && pass.before.distance()
                     < 0.999

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::body::Label;
 use super::burn::Plan;
 use super::lanes::SOFTEST;
+use super::passes::is_lifting_off;
 use super::{Collision, Event, Named, State};
 use crate::sim::BodyId;
 
@@ -221,7 +222,9 @@ impl System {
 
     /// Adds the members that overlap to those that are touching.
     pub fn find_touching(&mut self) {
-        let found = self.mergers(self.overlaps(|index| self.members[index].label.radius));
+        let radius = |index: usize| self.members[index].label.radius;
+        let stays = |&(a, b): &Pair| !is_lifting_off(self.states[a] - self.states[b], radius(a) + radius(b));
+        let found = self.mergers(self.overlaps(radius).filter(stays));
         self.touching.extend(found);
     }
 

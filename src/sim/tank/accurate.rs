@@ -78,8 +78,7 @@ impl Body {
             let arm = place.arm + place.turn * hold.wet_centre;
             let fluid = match hold.pool {
                 Some(pool) => {
-                    let mass =
-                        (pool.fluid.density - setting.air.density) * (hold.volume() + hold.cargo.volume);
+                    let mass = (pool.fluid.density - setting.air.density) * hold.pool_volume();
                     loads.lift(arm, DVec3::NEG_Y * (mass * setting.gravity));
                     loads.held = (loads.held.0 + mass, loads.held.1 + arm * mass);
                     pool.fluid

@@ -206,9 +206,9 @@ impl Body {
         (mass > 1e-9 * self.mass()).then(|| self.centre_of_mass() + moment / mass)
     }
 
-    /// The volume of liquid that it pushes aside, less what its hollows have taken in.
+    /// The volume of liquid that it pushes aside, less the pools in its hollows.
     pub fn displaced_volume(&self) -> f64 {
-        let held: f64 = self.holds.iter().map(Hold::volume).sum();
+        let held: f64 = self.holds.iter().map(Hold::pool_volume).sum();
         self.immersions.iter().map(|immersion| immersion.top().volume).sum::<f64>() - held
     }
 

@@ -96,6 +96,11 @@ impl Hold {
         self.volumes.iter().sum()
     }
 
+    /// The space below its pool's surface: the liquid, and what cargo displaces of that.
+    pub fn pool_volume(&self) -> f64 {
+        self.volume() + if self.pool.is_some() { self.cargo.volume } else { 0.0 }
+    }
+
     /// Lets the liquid in it find its level. `outside` is the surface around it, in the world.
     pub fn level(&mut self, design: &Design, place: &Placement, outside: Option<Plane>, setting: &Setting) {
         let (hollow, volume) = (self.hollow(design), self.volume());
