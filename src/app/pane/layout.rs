@@ -53,10 +53,10 @@ impl<V: View> Pane<V> {
         let on_top = painter.clone().with_layer_id(LayerId::new(Order::Background, id.with("captions")));
         let captions = self.captions(ctx, &on_top);
         self.covered.extend(captions);
-        self.on_stage(ctx, |view, stage| view.overlay(&painter, stage));
         if tick.shows_first_hint && !self.recogniser.is_held() {
-            self.first_hint(ctx, &painter);
+            self.covered.push(self.first_hint(ctx, &on_top));
         }
+        self.on_stage(ctx, |view, stage| view.overlay(&painter, stage));
         if !self.timeline.paused || self.timeline.seeking().is_some() || !self.camera.is_still() {
             ctx.request_repaint();
         }
@@ -210,8 +210,8 @@ impl<V: View> Pane<V> {
         [title, idea, markers::tag(painter, at, Align2::CENTER_BOTTOM, &hint, theme::TEXT)]
     }
 
-    /// A hand that shows the drag, until the user has made one.
-    fn first_hint(&self, ctx: &Context, painter: &Painter) {
+    /// A hand that shows the drag, until the user has made one. Returns the place of its text.
+    fn first_hint(&self, ctx: &Context, painter: &Painter) -> Rect {
         let phase =
             if self.timeline.paused { 0.7 } else { (ctx.input(|input| input.time) / 2.2).fract() as f32 };
         let reach = egui::emath::easing::cubic_out((phase / 0.6).min(1.0));
@@ -227,6 +227,6 @@ impl<V: View> Pane<V> {
             FontId::proportional(26.0),
             colour,
         );
-        markers::tag(painter, from + vec2(124.0, -6.0), Align2::LEFT_CENTER, V::FIRST_HINT, theme::YELLOW);
+        markers::tag(painter, from + vec2(124.0, -6.0), Align2::LEFT_CENTER, V::FIRST_HINT, theme::YELLOW)
     }
 }
