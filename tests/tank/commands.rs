@@ -198,3 +198,10 @@ fn ballast_under_a_sunken_body_lifts_it_off_the_floor() {
     world.order(Command::AddBallast { body: world.id("Tile"), at: DVec3::NEG_Y * 0.05, mass: 5.0 });
     assert_near(world.the("Tile").extreme(DVec3::Y), 0.0, 1e-9);
 }
+
+#[test]
+fn ballast_far_from_its_body_is_refused() {
+    let mut world = pool([block("Raft", [0.2, 0.05, 0.2], 500.0, [0.0, 1.0, 0.0])]);
+    let ballast = Command::AddBallast { body: world.id("Raft"), at: DVec3::X * 500.0, mass: 1.0 };
+    assert!(world.apply(&ballast).unwrap_err().0.contains("too far"));
+}

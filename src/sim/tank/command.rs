@@ -195,7 +195,13 @@ impl TankWorld {
 
     fn add_ballast(&mut self, id: BodyId, at: DVec3, mass: f64) -> Result<(), Refusal> {
         limits::MASS.check("the ballast's mass", mass)?;
-        let ball = Shape::new(Primitive::Sphere { radius: radius_of_ball(mass / Material::Lead.density()) })?;
+        let radius = radius_of_ball(mass / Material::Lead.density());
+        // On a lever thousands of times the body's size, contacts are lost in rapier's rounding.
+        let build = &self.bodies[self.index_of(id)?].build;
+        if at.distance(build.centre) > 10.0 * (build.reach + radius) {
+            return Err(Refusal("that is too far from the body; put the ballast on it".into()));
+        }
+        let ball = Shape::new(Primitive::Sphere { radius })?;
         let lump = Part { pose: Pose::at(at), ..Part::new(ball, Matter::Material(Material::Lead)) };
         self.redesign(id, |design| design.parts.push(lump))
     }
