@@ -2,11 +2,10 @@
 //!
 //! A step is given as a function of some parameter that grows with time.
 
-use std::f64::consts::TAU;
 use std::ops::Range;
 
 use super::system::System;
-use super::{Body, Encounter, Event, Moment, Named, State};
+use super::{Body, Elements, Encounter, Event, Moment, Named, State};
 use crate::sim::BodyId;
 
 /// A step turns a body by well under half an orbit, so each of this many parts has one closest approach
@@ -76,6 +75,7 @@ pub fn first_touch(mut range: Range<f64>, reach: f64, relative: impl Fn(f64) -> 
     let gap = |state: State| state.position.length() - reach;
     let mut first = (reach > 0.0).then(|| relative(range.start))?;
     if is_lifting_off(first, reach) {
+        // The search starts where it is clear of the surface, or it would take the launch for the landing.
         let mut points =
             (0..50).rev().map(|halvings| range.start + (range.end - range.start) * 0.5_f64.powi(halvings));
         range.start =
@@ -162,8 +162,8 @@ impl Passes {
             let (other, sun) = (system.index_of(pass.other)?, system.states[system.sun?]);
             let now = Moment { time: system.time, body: body.state, other: system.states[other], sun };
             let gm = system.members[other].gm + system.gravity_constant * body.mass;
-            let axis = -gm / (2.0 * pass.before.relative().orbital_energy(gm));
-            let has_been_round = now.time - pass.before.time > TAU * (axis.powi(3) / gm).sqrt();
+            let period = Elements::of(pass.before.relative(), gm).and_then(|orbit| orbit.period());
+            let has_been_round = period.is_some_and(|period| now.time - pass.before.time > period);
             let is_moon = (body.mass > 0.0 || has_been_round)
                 && [pass.before, now].iter().all(|one| one.relative().orbital_energy(gm) < 0.0)
                 && pass.before.distance()
